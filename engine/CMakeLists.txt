@@ -1,0 +1,4 @@
+# Each layer uses only those before it.
+foreach(layer tensor graph io ops analysis run debug)
+    add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,1 @@
+graphstep_layer(analysis PUBLIC gs_ops)

@@ -1,0 +1,280 @@
+#include "engine/graph/importer.h"
+
+#include "proto/graph.pb.h"
+
+#include <charconv>
+
+namespace gs {
+namespace {
+
+using Bindings = google::protobuf::Map<std::string, tensorflow::AttrValue>;
+
+constexpr int maxGuessedOutputs = 1 << 16;
+
+Role roleOf(std::string_view op)
+{
+    static const std::unordered_map<std::string_view, Role> roles{
+        {"Switch", Role::Switch},
+        {"RefSwitch", Role::Switch},
+        {"_SwitchN", Role::Switch},
+        {"Merge", Role::Merge},
+        {"RefMerge", Role::Merge},
+        {"Enter", Role::Enter},
+        {"RefEnter", Role::Enter},
+        {"Exit", Role::Exit},
+        {"RefExit", Role::Exit},
+        {"NextIteration", Role::NextIteration},
+        {"RefNextIteration", Role::NextIteration},
+        {"LoopCond", Role::LoopCond},
+        {"While", Role::While},
+        {"StatelessWhile", Role::While},
+        {"_While", Role::While},
+        {"If", Role::If},
+        {"StatelessIf", Role::If},
+        {"_If", Role::If},
+        {"Case", Role::Case},
+        {"StatelessCase", Role::Case},
+        {"PartitionedCall", Role::Call},
+        {"StatefulPartitionedCall", Role::Call},
+    };
+    const auto found = roles.find(op);
+    return found == roles.end() ? Role::Plain : found->second;
+}
+
+ArgSignature argFromProto(const tensorflow::OpDef::ArgDef& arg)
+{
+    return {arg.name(),        dtypeFromProto(arg.type()), arg.type_attr(),
+            arg.number_attr(), arg.type_list_attr(),       arg.is_ref()};
+}
+
+OpSignature signatureFromProto(const tensorflow::OpDef& def)
+{
+    OpSignature signature{.name = def.name(), .isStateful = def.is_stateful()};
+    std::ranges::transform(def.input_arg(), std::back_inserter(signature.inputs), argFromProto);
+    std::ranges::transform(def.output_arg(), std::back_inserter(signature.outputs), argFromProto);
+    return signature;
+}
+
+std::optional<int> parseIndex(std::string_view text)
+{
+    int index = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+    return error == std::errc{} && end == text.data() + text.size() && index >= 0 ? std::optional(index) : std::nullopt;
+}
+
+/// A custom op has as many outputs as the graph uses.
+Port portOf(Body& body, int index, int output)
+{
+    if (index < 0)
+        return {};
+    Node& node = body.nodes[index];
+    if (output >= node.outputCount() && (!node.signature || !node.problem.empty()) && output < maxGuessedOutputs)
+        node.outputTypes.resize(output + 1, DType::Invalid);
+    return output >= 0 && output < node.outputCount() ? Port{index, output} : Port{};
+}
+
+/// "node" or "node:2".
+Port resolveInGraph(Body& body, std::string_view text)
+{
+    if (const size_t colon = text.rfind(':'); colon != std::string_view::npos) {
+        const int index = body.find(text.substr(0, colon));
+        if (const auto output = parseIndex(text.substr(colon + 1)); output && index >= 0)
+            return portOf(body, index, *output);
+    }
+    return portOf(body, body.find(text), 0);
+}
+
+/// "argument", "node:out:index" or, for a whole list, "node:out".
+std::vector<Port> resolveInFunction(Body& body, std::string_view text)
+{
+    if (const int index = body.find(text); index >= 0)
+        return {portOf(body, index, 0)};
+    size_t colon = text.rfind(':');
+    const std::optional<int> position = parseIndex(text.substr(colon + 1));
+    if (position) {
+        text = text.substr(0, colon);
+        colon = text.rfind(':');
+    }
+    const int index = body.find(text.substr(0, colon));
+    if (index < 0)
+        return {Port{}};
+    const Node& node = body.nodes[index];
+    if (colon == std::string_view::npos || !node.signature || !node.problem.empty())
+        return {portOf(body, index, position.value_or(0))};
+    int first = 0;
+    for (const ArgSignature& arg : node.signature->outputs) {
+        const int length = static_cast<int>(node.typesOf(arg).size());
+        if (arg.name == text.substr(colon + 1)) {
+            if (position)
+                return {*position < length ? Port{index, first + *position} : Port{}};
+            std::vector<Port> ports;
+            for (int output = first; output < first + length; ++output)
+                ports.push_back({index, output});
+            return ports;
+        }
+        first += length;
+    }
+    return {Port{}};
+}
+
+void checkInputCount(Node& node)
+{
+    if (!node.signature || !node.problem.empty())
+        return;
+    try {
+        size_t expected = 0;
+        for (const ArgSignature& arg : node.signature->inputs)
+            expected += arg.numberAttr.empty() && arg.typeListAttr.empty() ? 1 : node.typesOf(arg).size();
+        require(expected == node.inputs.size(), "{} takes {} inputs, but has {}", node.op, expected,
+                node.inputs.size());
+    } catch (const Error& error) {
+        node.problem = error.cause;
+    }
+}
+
+void connect(Body& body, bool inFunction)
+{
+    for (Node& node : body.nodes) {
+        node.inputs.reserve(node.def->input_size());
+        for (const std::string& text : node.def->input()) {
+            bool found = true;
+            if (text.starts_with('^')) {
+                const int control = body.find(std::string_view(text).substr(1));
+                found = control >= 0;
+                if (found)
+                    node.controls.push_back(control);
+            } else if (inFunction) {
+                for (const Port port : resolveInFunction(body, text))
+                    found = node.inputs.emplace_back(port).isValid() && found;
+            } else {
+                found = node.inputs.emplace_back(resolveInGraph(body, text)).isValid();
+            }
+            if (!found)
+                node.problem = fmt::format("its input {} is not in the graph", text);
+        }
+        checkInputCount(node);
+    }
+}
+
+void bindPlaceholders(Bindings& attrs, const Bindings& bindings)
+{
+    for (auto& entry : attrs) {
+        if (entry.second.has_func())
+            bindPlaceholders(*entry.second.mutable_func()->mutable_attr(), bindings);
+        else if (entry.second.has_placeholder() && bindings.contains(entry.second.placeholder()))
+            entry.second = bindings.at(entry.second.placeholder());
+    }
+}
+
+/// A copy of a generic function with its caller's attribute values filled in.
+std::unique_ptr<tensorflow::FunctionDef> specialise(const tensorflow::FunctionDef& generic, const Bindings& bindings)
+{
+    auto def = std::make_unique<tensorflow::FunctionDef>(generic);
+    for (tensorflow::NodeDef& node : *def->mutable_node_def())
+        bindPlaceholders(*node.mutable_attr(), bindings);
+    for (tensorflow::OpDef::ArgDef& arg : *def->mutable_signature()->mutable_input_arg()) {
+        if (bindings.contains(arg.type_attr()))
+            arg.set_type(bindings.at(arg.type_attr()).type());
+    }
+    return def;
+}
+
+} // namespace
+
+Importer::Importer(std::shared_ptr<const tensorflow::GraphDef> def)
+    : m_def(std::move(def))
+    , m_origin{m_def->versions().producer(), m_def}
+{
+    for (const tensorflow::FunctionDef& function : m_def->library().function())
+        m_library.try_emplace(function.signature().name(), &function, signatureFromProto(function.signature()));
+}
+
+Importer::~Importer() = default;
+
+void Importer::addNode(Body& body, const tensorflow::NodeDef& def) const
+{
+    Node& node = body.nodes.emplace_back(
+        Node{.name = def.name(), .op = def.op(), .device = def.device(), .def = &def, .origin = &m_origin});
+    if (const auto function = m_library.find(node.op); function != m_library.end()) {
+        node.signature = &function->second.signature;
+        node.role = Role::Call;
+    } else {
+        node.signature = findSignature(node.op);
+        node.role = roleOf(node.op);
+    }
+    if (!body.indexByName.try_emplace(node.name, body.nodes.size() - 1).second)
+        node.problem = "another node has the same name";
+    if (!node.signature) {
+        node.outputTypes = {DType::Invalid};
+        return;
+    }
+    try {
+        for (const ArgSignature& arg : node.signature->outputs)
+            std::ranges::copy(node.typesOf(arg), std::back_inserter(node.outputTypes));
+    } catch (const Error& error) {
+        node.problem = error.cause;
+    }
+}
+
+Body Importer::importTopLevel()
+{
+    Body body;
+    body.nodes.reserve(m_def->node_size());
+    body.indexByName.reserve(m_def->node_size());
+    for (const tensorflow::NodeDef& def : m_def->node())
+        addNode(body, def);
+    connect(body, false);
+    analyseStructure(body);
+    return body;
+}
+
+Body Importer::importFunction(const tensorflow::FunctionDef& def)
+{
+    Body body{.name = def.signature().name(), .argumentCount = def.signature().input_arg_size()};
+    for (const tensorflow::OpDef::ArgDef& arg : def.signature().input_arg()) {
+        tensorflow::NodeDef& argument = *m_arguments.emplace_back(std::make_unique<tensorflow::NodeDef>());
+        const auto position = static_cast<uint32_t>(body.nodes.size());
+        if (def.arg_attr().contains(position))
+            *argument.mutable_attr() = def.arg_attr().at(position).attr();
+        argument.set_name(arg.name());
+        argument.set_op("_Arg");
+        (*argument.mutable_attr())["T"].set_type(arg.type());
+        (*argument.mutable_attr())["index"].set_i(position);
+        addNode(body, argument);
+        body.nodes.back().role = Role::Argument;
+    }
+    for (const tensorflow::NodeDef& node : def.node_def())
+        addNode(body, node);
+    connect(body, true);
+    for (const tensorflow::OpDef::ArgDef& arg : def.signature().output_arg()) {
+        const auto source = def.ret().find(arg.name());
+        std::ranges::copy(source == def.ret().end() ? std::vector{Port{}} : resolveInFunction(body, source->second),
+                          std::back_inserter(body.results));
+    }
+    for (const auto& entry : def.control_ret()) {
+        if (const int index = body.find(entry.second); index >= 0)
+            body.controlResults.push_back(index);
+    }
+    std::ranges::sort(body.controlResults);
+    analyseStructure(body);
+    return body;
+}
+
+const Body* Importer::function(const FunctionName& function, const Node& caller)
+{
+    const auto entry = m_library.find(function.name);
+    if (entry == m_library.end())
+        return nullptr;
+    const tensorflow::FunctionDef* def = entry->second.def;
+    const Bindings& bindings = function.proto ? function.proto->attr() : caller.def->attr();
+    std::string key = function.name;
+    for (const tensorflow::OpDef::AttrDef& attr : def->signature().attr())
+        key += '\n' + (bindings.contains(attr.name()) ? bindings.at(attr.name()).ShortDebugString() : "");
+    if (const auto known = m_functions.find(key); known != m_functions.end())
+        return &known->second;
+    if (def->signature().attr_size() > 0)
+        def = m_specialised.emplace_back(specialise(*def, bindings)).get();
+    return &m_functions.emplace(key, importFunction(*def)).first->second;
+}
+
+} // namespace gs

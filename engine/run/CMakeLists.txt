@@ -1,0 +1,1 @@
+graphstep_layer(run PUBLIC gs_analysis)

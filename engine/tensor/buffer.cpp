@@ -1,0 +1,63 @@
+#include "engine/tensor/buffer.h"
+
+#include <cstdlib>
+
+namespace gs {
+namespace {
+
+constexpr size_t alignment = 64;
+
+std::byte* allocateBlock(size_t bytes)
+{
+    auto* block = static_cast<std::byte*>(std::malloc(bytes));
+    if (!block)
+        throw Error(fmt::format("there is no memory left for {} MB", bytes >> 20), "Use a smaller batch.");
+    return block;
+}
+
+} // namespace
+
+Buffer* Buffer::allocate(DType dtype, int64_t count)
+{
+    if (count > maxTensorBytes / static_cast<int64_t>(elementSize(dtype)))
+        throw Error(
+            fmt::format("a tensor of {} {} elements is over the limit of {} GB", count, dtype, maxTensorBytes >> 30),
+            "Check the sizes that feed this op, or use a smaller batch.");
+    const size_t bytes = count * elementSize(dtype);
+
+    // Aligning by hand keeps small blocks on malloc's fast path, which aligned_alloc leaves.
+    size_t room = bytes + alignment;
+    std::byte* block = allocateBlock(sizeof(Buffer) + room);
+    void* data = block + sizeof(Buffer);
+    auto* buffer = new (block) Buffer;
+    buffer->m_dtype = dtype;
+    buffer->m_data = static_cast<std::byte*>(std::align(alignment, bytes, data, room));
+    buffer->m_bytes = bytes;
+    if (dtype == DType::String)
+        std::uninitialized_default_construct_n(static_cast<std::string*>(data), count);
+    else if (dtype == DType::Variant)
+        std::uninitialized_default_construct_n(static_cast<Variant*>(data), count);
+    return buffer;
+}
+
+Buffer* Buffer::borrow(const void* data, size_t bytes, std::shared_ptr<const void> owner)
+{
+    GS_ASSERT(owner);
+    auto* buffer = new (allocateBlock(sizeof(Buffer))) Buffer;
+    buffer->m_data = static_cast<std::byte*>(const_cast<void*>(data));
+    buffer->m_bytes = bytes;
+    buffer->m_owner = std::move(owner);
+    return buffer;
+}
+
+void Buffer::destroy()
+{
+    if (m_dtype == DType::String)
+        std::destroy_n(reinterpret_cast<std::string*>(m_data), m_bytes / sizeof(std::string));
+    else if (m_dtype == DType::Variant)
+        std::destroy_n(reinterpret_cast<Variant*>(m_data), m_bytes / sizeof(Variant));
+    this->~Buffer();
+    std::free(this);
+}
+
+} // namespace gs

@@ -1,0 +1,75 @@
+#include "engine/tensor/parallel.h"
+
+#include <omp.h>
+
+#include <exception>
+#include <vector>
+
+namespace gs {
+namespace {
+
+#if defined(__x86_64__)
+constexpr uint64_t flushBits = 0x8040;
+uint64_t floatMode()
+{
+    return __builtin_ia32_stmxcsr();
+}
+void setFloatMode(uint64_t mode)
+{
+    __builtin_ia32_ldmxcsr(static_cast<unsigned>(mode));
+}
+#else
+constexpr uint64_t flushBits = 1 << 24;
+uint64_t floatMode()
+{
+    return __builtin_aarch64_get_fpcr();
+}
+void setFloatMode(uint64_t mode)
+{
+    __builtin_aarch64_set_fpcr(static_cast<unsigned>(mode));
+}
+#endif
+
+} // namespace
+
+void runOnAllThreads(int64_t count, const std::function<void(int64_t, int64_t)>& work)
+{
+    const int parts = omp_get_max_threads();
+    const uint64_t mode = floatMode();
+    std::vector<std::exception_ptr> errors(parts);
+#pragma omp parallel for schedule(static)
+    for (int part = 0; part < parts; ++part) {
+        const uint64_t ownMode = floatMode();
+        setFloatMode(mode);
+        try {
+            work(count * part / parts, count * (part + 1) / parts);
+        } catch (...) {
+            errors[part] = std::current_exception();
+        }
+        setFloatMode(ownMode);
+    }
+    for (const std::exception_ptr& error : errors) {
+        if (error)
+            std::rethrow_exception(error);
+    }
+}
+
+FlushDenormals::FlushDenormals()
+    : m_previousMode(floatMode())
+{
+    // oneDNN's work runs on OpenMP's threads, which each calling thread has its own of.
+    thread_local bool helpersFlush = false;
+    if (!helpersFlush) {
+#pragma omp parallel
+        setFloatMode(floatMode() | flushBits);
+        helpersFlush = true;
+    }
+    setFloatMode(m_previousMode | flushBits);
+}
+
+FlushDenormals::~FlushDenormals()
+{
+    setFloatMode(m_previousMode);
+}
+
+} // namespace gs

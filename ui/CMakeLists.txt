@@ -1,0 +1,1 @@
+# Each layer uses only those before it.
