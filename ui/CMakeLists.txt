@@ -1,1 +1,2 @@
 # Each layer uses only those before it.
+add_subdirectory(theme)

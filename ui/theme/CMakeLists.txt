@@ -1,0 +1,1 @@
+graphstep_layer(theme QT)
