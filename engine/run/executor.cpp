@@ -1,0 +1,280 @@
+#include "engine/run/executor.h"
+
+#include "engine/tensor/cast.h"
+#include "engine/tensor/parallel.h"
+
+namespace gs {
+namespace {
+
+/// As TensorFlow's If and While judge a tensor.
+bool isTrue(const Tensor& tensor)
+{
+    if (!tensor.shape().isScalar())
+        return tensor.size() > 0;
+    if (tensor.dtype() == DType::Bool)
+        return *tensor.elements<bool>();
+    return tensor.dtype() == DType::String ? !tensor.item<std::string>().empty()
+                                           : cast(tensor, DType::Bool).item<bool>();
+}
+
+/// Anything out of range takes the last of `count` choices.
+int choiceOf(const Tensor& index, int count)
+{
+    const int64_t choice = index.toInt();
+    return choice >= 0 && choice < count ? static_cast<int>(choice) : count - 1;
+}
+
+class Executor {
+public:
+    Executor(const Plan& plan, State& state, const Environment& environment)
+        : m_plan(plan)
+        , m_state(state)
+        , m_environment(environment)
+        , m_slots(state.slots.data())
+        , m_flags(state.flags.data())
+    {
+    }
+
+    template <bool isWatched>
+    Halt run(const Control& control)
+    {
+        static const std::atomic<bool> calm = false;
+        const std::atomic<bool>& interrupt = control.interrupt ? *control.interrupt : calm;
+        const Step* const steps = m_plan.steps.data();
+        const uint8_t* const traps = control.traps.data();
+        int64_t* const ranAt = m_state.ranAt.data();
+        const int64_t untilStep = control.untilStep;
+        int64_t count = m_state.steps;
+        for (int position = m_state.next;; position = m_state.next) {
+            const Step& step = steps[position];
+            const uint8_t trap = isWatched ? traps[position] : 0;
+            bool live = !(m_flags[step.guards[0]] | m_flags[step.guards[1]]);
+            int next = position + 1;
+            if (live) [[likely]] {
+                if (trap & Control::Before) [[unlikely]]
+                    control.before(position);
+                live = perform(step, next);
+            } else {
+                skip(step, next);
+            }
+            if (next < 0) [[unlikely]]
+                return Halt::Finished;
+            m_flags[step.flag] = !live;
+            m_state.next = next;
+            for (const int slot : step.releases) {
+                if (m_slots[slot].buffer())
+                    m_slots[slot].clear();
+            }
+            const bool counts = live && step.isCounted;
+            if (counts) {
+                m_state.steps = ranAt[position] = ++count;
+                m_state.last = position;
+            }
+            if (live && (trap & Control::After) && control.after(position)) [[unlikely]]
+                return Halt::Trapped;
+            if (counts && (count >= untilStep || interrupt.load(std::memory_order_relaxed))) [[unlikely]]
+                return count >= untilStep ? Halt::ReachedStep : Halt::Interrupted;
+        }
+    }
+
+private:
+    /// False if the step turns out to be dead.
+    [[gnu::always_inline]] bool perform(const Step& step, int& next)
+    {
+        const Wiring& wiring = step.wiring;
+        if (step.action == Action::Compute) {
+            Call call(m_slots, wiring, m_state.resources, m_environment);
+            step.kernel(call);
+            return true;
+        }
+        switch (step.action) {
+        case Action::Forward:
+            forward(wiring, 0, 0);
+            break;
+        case Action::Read:
+            read(wiring);
+            break;
+        case Action::Switch:
+            route(step);
+            break;
+        case Action::Merge:
+            return merge(step, firstLive(step.operands));
+        case Action::LoopMerge:
+            return merge(step, m_state.iterations[step.block] > 0 ? 1 - step.operands[2] : step.operands[2]);
+        case Action::BeginLoop:
+            m_state.iterations[m_plan.steps[next].block] = -1;
+            break;
+        case Action::Iterate:
+            ++m_state.iterations[step.block];
+            break;
+        case Action::RepeatIfLive:
+            next = firstLive(step.operands) >= 0 ? step.target : next;
+            break;
+        case Action::LeaveUnless:
+            next = isTrue(m_slots[wiring.inputs[0]]) ? next : step.target;
+            break;
+        case Action::Branch:
+            next = step.operands[branchOf(step)];
+            break;
+        case Action::Jump:
+        case Action::End:
+            next = step.target;
+            break;
+        case Action::Compute:
+        case Action::Mark:
+        case Action::ExpectLive:
+            break;
+        }
+        return true;
+    }
+
+    void skip(const Step& step, int& next)
+    {
+        require(step.action != Action::ExpectLive, "its function returns a value from a branch that was not taken");
+        if (step.node->role == Role::Switch && step.isCounted)
+            std::fill_n(m_flags + step.flag + 1, step.node->outputCount(), 1);
+        if (step.target >= 0)
+            next = step.target;
+    }
+
+    [[gnu::always_inline]] void forward(const Wiring& wiring, int input, int output)
+    {
+        Tensor& source = m_slots[wiring.inputs[input]];
+        if (source.buffer() && input < 32 && (wiring.expiring >> input & 1))
+            m_slots[wiring.firstOutput + output] = std::move(source);
+        else
+            m_slots[wiring.firstOutput + output] = source;
+    }
+
+    void read(const Wiring& wiring)
+    {
+        const Tensor& source = m_slots[wiring.inputs[0]];
+        m_slots[wiring.firstOutput] =
+            source.dtype() == DType::Reference ? m_state.resources.get<Variable>(source).read() : source;
+    }
+
+    [[gnu::always_inline]] void route(const Step& step)
+    {
+        const Tensor& predicate = m_slots[step.wiring.inputs[1]];
+        const int count = step.wiring.outputCount;
+        require(predicate.shape().isScalar() && count > 0, "the condition must be a scalar, but has shape {}",
+                predicate.shape());
+        const int taken =
+            count == 2 && predicate.dtype() == DType::Bool ? *predicate.elements<bool>() : choiceOf(predicate, count);
+        for (int output = 0; output < count; ++output)
+            m_flags[step.flag + 1 + output] = output != taken;
+        forward(step.wiring, 0, taken);
+    }
+
+    [[gnu::always_inline]] bool merge(const Step& step, int input)
+    {
+        if (input < 0 || m_flags[step.operands[input]])
+            return false;
+        forward(step.wiring, input, 0);
+        Tensor& index = m_slots[step.wiring.firstOutput + 1];
+        if (index.dtype() != DType::Int32)
+            index.reset(DType::Int32, {});
+        *index.mutableElements<int32_t>() = input;
+        return true;
+    }
+
+    int firstLive(std::span<const int> flags) const
+    {
+        for (int position = 0; position < std::ssize(flags); ++position) {
+            if (!m_flags[flags[position]])
+                return position;
+        }
+        return -1;
+    }
+
+    int branchOf(const Step& step) const
+    {
+        const Tensor& condition = m_slots[step.wiring.inputs[0]];
+        if (step.node->role == Role::If)
+            return isTrue(condition) ? 0 : 1;
+        return choiceOf(condition, static_cast<int>(step.operands.size()));
+    }
+
+    const Plan& m_plan;
+    State& m_state;
+    const Environment& m_environment;
+    Tensor* m_slots;
+    uint8_t* m_flags;
+};
+
+} // namespace
+
+void State::begin(const Plan& plan, const std::map<TensorRef, Tensor>& feeds)
+{
+    next = 0;
+    last = -1;
+    stepsBeforeRun = steps;
+    slots.resize(plan.slotCount);
+    flags.assign(plan.flagCount, 0);
+    iterations.assign(plan.blocks.size(), 0);
+    ranAt.resize(plan.steps.size());
+    resources.dropTemporaries();
+    for (const auto& [tensor, slot] : plan.feedSlots)
+        slots[slot] = feeds.at(tensor);
+}
+
+const Tensor& State::valueAt(int slot) const
+{
+    return slots[slot].dtype() == DType::Reference ? resources.get<Variable>(slots[slot]).value : slots[slot];
+}
+
+std::vector<int64_t> State::iterationsAt(const Plan& plan, int position) const
+{
+    std::vector<int64_t> result;
+    for (int loop = plan.blocks[plan.steps[position].block].loop; loop > 0;
+         loop = plan.blocks[plan.blocks[loop].parent].loop)
+        result.insert(result.begin(), iterations[loop]);
+    return result;
+}
+
+Halt execute(const Plan& plan, State& state, const Environment& environment, const Control& control)
+{
+    if (state.steps >= control.untilStep)
+        return Halt::ReachedStep;
+    const FlushDenormals flush;
+    const auto failingNode = [&] { return plan.steps[state.next].node.path(); };
+    try {
+        Executor executor(plan, state, environment);
+        return control.traps.empty() ? executor.run<false>(control) : executor.run<true>(control);
+    } catch (Error& error) {
+        if (error.node.empty())
+            error.node = failingNode();
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw Error("there is no memory left", "Use a smaller batch.", failingNode());
+    } catch (const std::exception& error) {
+        throw Error(error.what(), "Check the shapes and attributes of this op.", failingNode());
+    }
+}
+
+NamedTensors resultsOf(const Plan& plan, const State& state)
+{
+    NamedTensors results;
+    for (const Plan::Result& result : plan.results) {
+        const NodeRef node = result.fetch.tensor.node;
+        const bool ran =
+            plan.feedSlots.contains(result.fetch.tensor) || state.ranAt[plan.stepOf(node)] > state.stepsBeforeRun;
+        if (!ran || state.flags[result.flag]) {
+            if (result.fetch.isOptional)
+                continue;
+            throw Error("it lies on a branch that was not taken, so it has no value",
+                        "Fetch the result of the cond instead, or feed a condition that takes this branch.",
+                        node.path());
+        }
+        const Tensor& value = state.slots[result.slot];
+        const bool isVariable =
+            value.dtype() == DType::Reference || (value.dtype() == DType::Resource && node->op == "VarHandleOp");
+        if (result.fetch.isOptional
+            && (isVariable ? !state.valueAt(result.slot).hasValue() : value.dtype() == DType::Resource))
+            continue;
+        results.emplace_back(result.fetch.name, isVariable ? state.resources.get<Variable>(value).read() : value);
+    }
+    return results;
+}
+
+} // namespace gs
