@@ -1,0 +1,141 @@
+#include "engine/ops/linalg/tile.h"
+
+#include "engine/ops/math/simd.h"
+#include "engine/ops/math/widening.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+namespace gs {
+namespace {
+
+/// For any dtype and processor: a row and a panel at a time.
+template <class T>
+void multiplyPlainly(const Tile& tile, int rows)
+{
+    constexpr int width = panelBytes / sizeof(T);
+    const LeftMatrix& left = *tile.left;
+    for (int64_t first = 0; first < tile.columns; first += width) {
+        for (int row = 0; row < rows; ++row) {
+            T sums[width] = {};
+            const std::byte* line = tile.panel + first / width * tile.panelStride;
+            for (const int64_t segment : left.segments) {
+                const T* values = reinterpret_cast<const T*>(left.data) + tile.rowOffsets[row] + segment;
+                for (int64_t at = 0; at < left.segmentLength; ++at, line += tile.lineStride) {
+                    for (int column = 0; column < width; ++column)
+                        sums[column] += values[at * left.step] * reinterpret_cast<const T*>(line)[column];
+                }
+            }
+            std::copy_n(sums, std::min<int64_t>(width, tile.columns - first),
+                        reinterpret_cast<T*>(tile.result + row * tile.resultStride) + first);
+        }
+    }
+}
+
+template <class T, int... index>
+TileKernels plainKernels(std::integer_sequence<int, index...>)
+{
+    const std::array<TileKernel, tileRows> kernels{
+        [](const Tile& tile) { vectorised<multiplyPlainly<T>>()(tile, index + 1); }...};
+    return {kernels, kernels};
+}
+
+#if defined(__x86_64__)
+
+GS_WIDE inline __m256 load(const float* values)
+{
+    return _mm256_loadu_ps(values);
+}
+GS_WIDE inline __m256d load(const double* values)
+{
+    return _mm256_loadu_pd(values);
+}
+GS_WIDE inline __m256 multiplyAdd(float a, __m256 b, __m256 sum)
+{
+    return _mm256_fmadd_ps(_mm256_set1_ps(a), b, sum);
+}
+GS_WIDE inline __m256d multiplyAdd(double a, __m256d b, __m256d sum)
+{
+    return _mm256_fmadd_pd(_mm256_set1_pd(a), b, sum);
+}
+
+/// The loops over rows and vectors must be unrolled, for the sums to stay in registers.
+template <class T, int rows, int panels>
+GS_WIDE void multiplyInRegisters(const Tile& tile)
+{
+    using Vector = decltype(load(static_cast<const T*>(nullptr)));
+    constexpr int lanes = sizeof(Vector) / sizeof(T);
+    constexpr int vectors = 2 * panels;
+    const LeftMatrix& left = *tile.left;
+    Vector sums[rows][vectors] = {};
+    const std::byte* line = tile.panel;
+    const std::byte* upcoming = tile.upcoming;
+    for (const int64_t segment : left.segments) {
+        const T* values[rows];
+#pragma GCC unroll 8
+        for (int row = 0; row < rows; ++row)
+            values[row] = reinterpret_cast<const T*>(left.data) + tile.rowOffsets[row] + segment;
+        const int64_t end = left.segmentLength * left.step;
+        for (int64_t at = 0; at < end; at += left.step, line += tile.lineStride, upcoming += tile.upcomingStride) {
+            __builtin_prefetch(upcoming, 0, 2);
+#pragma GCC unroll 8
+            for (int row = 0; row < rows; ++row) {
+#pragma GCC unroll 8
+                for (int vector = 0; vector < vectors; ++vector) {
+                    const T* weights = reinterpret_cast<const T*>(line + vector / 2 * tile.panelStride);
+                    sums[row][vector] =
+                        multiplyAdd(values[row][at], load(weights + vector % 2 * lanes), sums[row][vector]);
+                }
+            }
+        }
+    }
+
+    const bool isWhole = tile.columns == vectors * lanes;
+    T spare[rows][vectors * lanes];
+    std::byte* target = isWhole ? tile.result : reinterpret_cast<std::byte*>(spare);
+    const int64_t stride = isWhole ? tile.resultStride : sizeof(spare[0]);
+#pragma GCC unroll 8
+    for (int row = 0; row < rows; ++row) {
+#pragma GCC unroll 8
+        for (int vector = 0; vector < vectors; ++vector) {
+            const Vector sum = sums[row][vector];
+            std::memcpy(target + row * stride + vector * sizeof(Vector), &sum, sizeof(Vector));
+        }
+    }
+    for (int row = 0; !isWhole && row < rows; ++row)
+        std::memcpy(tile.result + row * tile.resultStride, spare[row], tile.columns * sizeof(T));
+}
+
+template <class T, int... index>
+TileKernels registerKernels(std::integer_sequence<int, index...>)
+{
+    return {{multiplyInRegisters<T, index + 1, 1>...}, {multiplyInRegisters<T, index + 1, panelsOfTile(index + 1)>...}};
+}
+
+#endif
+
+template <class T>
+TileKernels bestKernels()
+{
+    constexpr auto rows = std::make_integer_sequence<int, tileRows>();
+#if defined(__x86_64__)
+    if constexpr (std::is_floating_point_v<T>) {
+        if (hasWideVectors())
+            return registerKernels<T>(rows);
+    }
+#endif
+    return plainKernels<T>(rows);
+}
+
+} // namespace
+
+const TileKernels& tileKernels(DType dtype)
+{
+    return dispatch<WideNumbers>(dtype, []<class T>() -> const TileKernels& {
+        static const TileKernels kernels = bestKernels<T>();
+        return kernels;
+    });
+}
+
+} // namespace gs

@@ -1,0 +1,170 @@
+#include "engine/ops/math/elementwise.h"
+
+#include "engine/ops/math/broadcasting.h"
+
+namespace gs {
+namespace {
+
+/// Up to here no op is worth a thread.
+constexpr int64_t fewElements = 1024;
+
+template <class Run>
+double nanoseconds(const Loop<Run>& loop)
+{
+    constexpr double tenth = 0.1;
+    return tenth * static_cast<double>(loop.cost) * static_cast<double>(elementSize(loop.input)) / sizeof(float);
+}
+
+template <class Run>
+void expectInput(const Loop<Run>& loop, const Tensor& input)
+{
+    require(input.dtype() == loop.input, "expected a tensor of {}, but got {}", loop.input, input.dtype());
+}
+
+template <class Run, class Make>
+KernelFactory factoryOf(std::vector<Loop<Run>> loops, Parameter parameter, Make make)
+{
+    return [loops = std::move(loops), parameter, make](const Node& node) {
+        const auto find = [&](DType dtype) { return std::ranges::find(loops, dtype, &Loop<Run>::input); };
+        const DType dtype = node.attrOr("T", loops.front().input);
+        Loop<Run> loop = *find(widenUntil(dtype, [&](DType wide) { return find(wide) != loops.end(); }));
+        loop.parameter = parameter ? parameter(node) : 0;
+        return widened(node, dtype, loop.input, make(loop));
+    };
+}
+
+[[gnu::noinline]] void applyUnary(const UnaryLoop& loop, Call& call)
+{
+    const std::byte* x = call.in(0).bytes();
+    Tensor& output = reuseOrAllocate(call, 1, loop.output, call.in(0).shape());
+    std::byte* result = output.mutableBytes();
+    parallelFor(output.size(), nanoseconds(loop), [&](int64_t begin, int64_t end) {
+        loop.run(x + begin * elementSize(loop.input), result + begin * elementSize(loop.output), end - begin,
+                 loop.parameter);
+    });
+}
+
+/// A binary op's loop, with its data.
+struct BinaryWork {
+    void run(int64_t xAt, int64_t yAt, int64_t resultAt, int64_t count, Repeated repeated) const
+    {
+        const size_t width = elementSize(loop.input);
+        loop.run(x + xAt * width, y + yAt * width, result + resultAt * elementSize(loop.output), count, repeated,
+                 loop.parameter);
+    }
+
+    const BinaryLoop& loop;
+    const std::byte* x;
+    const std::byte* y;
+    std::byte* result;
+};
+
+/// A short row that is applied to many, such as a bias, is first repeated, so that the runs are long.
+bool applyShortRow(BinaryWork work, const Tensor& output, int64_t rowLength)
+{
+    constexpr int64_t tileBytes = 4096;
+    const int64_t rowBytes = rowLength * static_cast<int64_t>(elementSize(work.loop.input));
+    const int64_t copies = tileBytes / rowBytes;
+    if (copies < 4 || output.size() < 4 * copies * rowLength || !isPlain(work.loop.input))
+        return false;
+    alignas(64) std::byte tile[tileBytes];
+    for (int64_t copy = 0; copy < copies; ++copy)
+        std::memcpy(tile + copy * rowBytes, work.y, rowBytes);
+    work.y = tile;
+    parallelFor(output.size() / rowLength, nanoseconds(work.loop) * rowLength, [&](int64_t begin, int64_t end) {
+        for (int64_t row = begin; row < end; row += copies)
+            work.run(row * rowLength, 0, row * rowLength, std::min(copies, end - row) * rowLength, Repeated::Neither);
+    });
+    return true;
+}
+
+[[gnu::noinline]] void applyToInputs(const BinaryLoop& loop, Call& call, Operands operands)
+{
+    const Shape first = call.in(0).shape();
+    const Shape second = call.in(1).shape();
+    require(operands == Operands::Broadcast || first == second, "shapes {} and {} must be equal", first, second);
+    applyBinary(loop, call, first, second);
+}
+
+Kernel makeUnary(const UnaryLoop& loop)
+{
+    return [loop](Call& call) {
+        const Tensor& x = call.in(0);
+        expectInput(loop, x);
+        if (x.buffer())
+            applyUnary(loop, call);
+        else
+            loop.run(x.bytes(), call.allocate(0, loop.output, x.shape()).mutableBytes(), x.size(), loop.parameter);
+    };
+}
+
+Kernel makeBinary(const BinaryLoop& loop, Operands operands)
+{
+    return [loop, operands](Call& call) {
+        const Tensor& x = call.in(0);
+        const Tensor& y = call.in(1);
+        if (x.size() > fewElements || x.dtype() != loop.input || y.dtype() != loop.input || x.shape() != y.shape())
+            return applyToInputs(loop, call, operands);
+        const std::byte* first = x.bytes();
+        const std::byte* second = y.bytes();
+        Tensor& output =
+            x.buffer() ? reuseOrAllocate(call, 2, loop.output, x.shape()) : call.allocate(0, loop.output, x.shape());
+        loop.run(first, second, output.mutableBytes(), output.size(), Repeated::Neither, loop.parameter);
+    };
+}
+
+} // namespace
+
+Tensor& reuseOrAllocate(Call& call, int candidates, DType dtype, const Shape& shape)
+{
+    for (int input = 0; input < candidates; ++input) {
+        if (call.mayOverwrite(input) && call.in(input).dtype() == dtype && call.in(input).shape() == shape)
+            return call.out() = call.take(input);
+    }
+    return call.allocate(0, dtype, shape);
+}
+
+void applyBinary(const BinaryLoop& loop, Call& call, const Shape& first, const Shape& second)
+{
+    expectInput(loop, call.in(0));
+    expectInput(loop, call.in(1));
+    const int64_t firstSize = call.in(0).size();
+    const int64_t secondSize = call.in(1).size();
+    BinaryWork work{loop, call.in(0).bytes(), call.in(1).bytes(), nullptr};
+    Tensor& output = reuseOrAllocate(call, 2, loop.output, second.isScalar() ? first : broadcast(first, second));
+    work.result = output.mutableBytes();
+    const int64_t size = output.size();
+    if (size == 0)
+        return;
+    if (size <= fewElements && firstSize == size && (secondSize == size || secondSize == 1))
+        return work.run(0, 0, 0, size, secondSize == 1 ? Repeated::Second : Repeated::Neither);
+
+    const Broadcast<2> walk(output.shape(), {&first, &second});
+    const Repeated repeated = !walk.step(0) ? Repeated::First : !walk.step(1) ? Repeated::Second : Repeated::Neither;
+    const bool secondIsRow = repeated == Repeated::Neither && firstSize == size && secondSize == walk.runLength();
+    if (secondIsRow && applyShortRow(work, output, secondSize))
+        return;
+    walk.forEachRun(nanoseconds(loop), [&](const auto& offsets, int64_t at, int64_t count) {
+        work.run(offsets[0], offsets[1], at, count, repeated);
+    });
+}
+
+KernelFactory unaryKernel(std::vector<UnaryLoop> loops, Parameter parameter)
+{
+    return factoryOf(std::move(loops), parameter, makeUnary);
+}
+
+KernelFactory binaryKernel(std::vector<BinaryLoop> loops, Parameter parameter, Operands operands)
+{
+    return factoryOf(std::move(loops), parameter, [=](const BinaryLoop& loop) { return makeBinary(loop, operands); });
+}
+
+void mergedShapes(Inference& inference)
+{
+    Shape shape = Shape::unknown();
+    for (int input = 0; input < inference.inputCount(); ++input)
+        shape = merge(shape, inference.shape(input));
+    inference.set(0, shape);
+}
+
+} // namespace gs
