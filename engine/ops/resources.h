@@ -36,6 +36,7 @@ public:
     void forEachTensor(const std::function<void(const Tensor&)>& visit) const override;
 
     std::string name;
+    Shape declaredShape = Shape::unknown();
     Tensor value;
 };
 
