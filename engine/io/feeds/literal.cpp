@@ -1,36 +1,25 @@
 #include "engine/io/feeds/literal.h"
 
+#include "engine/io/strings.h"
+
 #include <google/protobuf/stubs/logging.h>
 #include <google/protobuf/stubs/strutil.h>
-
-#include <charconv>
 
 namespace gs {
 namespace {
 
 constexpr std::string_view spaces = " \t\r\n";
-constexpr std::string_view typographicMinus = "\u2212";
-
-template <class T>
-std::optional<T> parseWhole(std::string_view text)
-{
-    if (text.starts_with('+') && !text.starts_with("+-"))
-        text.remove_prefix(1);
-    T value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
 
 std::optional<Complex128> parseComplex(std::string_view text)
 {
     if (!text.ends_with('j'))
-        return parseReal(text);
+        return parseNumber<double>(text);
     text.remove_suffix(1);
-    if (const auto imaginary = parseReal(text))
+    if (const auto imaginary = parseNumber<double>(text))
         return Complex128(0, *imaginary);
     for (size_t sign = 1; (sign = text.find_first_of("+-", sign)) != std::string_view::npos; ++sign) {
-        const auto real = parseReal(text.substr(0, sign));
-        if (const auto imaginary = parseReal(text.substr(sign)); real && imaginary)
+        const auto real = parseNumber<double>(text.substr(0, sign));
+        if (const auto imaginary = parseNumber<double>(text.substr(sign)); real && imaginary)
             return Complex128(*real, *imaginary);
     }
     return std::nullopt;
@@ -159,47 +148,13 @@ Tensor parseLiteral(std::string_view text)
     const Scanner scanner(text);
     Tensor tensor;
     const auto attempt = [&](auto parse) { return (tensor = parseAll(scanner, parse)).hasValue(); };
-    if (attempt(parseWhole<int64_t>) || attempt(parseWhole<uint64_t>) || attempt(parseReal) || attempt(parseBool)
-        || attempt(parseComplex) || attempt(parseString))
+    if (attempt(parseNumber<int64_t>) || attempt(parseNumber<uint64_t>) || attempt(parseNumber<double>)
+        || attempt(parseBool) || attempt(parseComplex) || attempt(parseString))
         return tensor;
     for (const std::string_view word : scanner.words())
         require(parseComplex(word) || parseBool(word) || isQuoted(word), "{:?} is not a number or a quoted string",
                 word);
     fail("numbers, strings and truth values cannot be mixed");
-}
-
-std::optional<double> parseReal(std::string_view text)
-{
-    if (text.starts_with(typographicMinus)) [[unlikely]]
-        return parseWhole<double>(fmt::format("-{}", text.substr(typographicMinus.size())));
-    return parseWhole<double>(text);
-}
-
-std::optional<bool> parseBool(std::string_view text)
-{
-    const std::string word = lowerCase(text);
-    return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
-}
-
-std::string_view trimmed(std::string_view text)
-{
-    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-    return text.substr(0, text.find_last_not_of(spaces) + 1);
-}
-
-std::string lowerCase(std::string_view text)
-{
-    std::string lower(text);
-    google::protobuf::LowerString(&lower);
-    return lower;
-}
-
-std::vector<std::string_view> split(std::string_view text, std::string_view separator)
-{
-    std::vector<std::string_view> parts;
-    for (size_t start = 0; !text.empty() && start <= text.size(); start += parts.back().size() + separator.size())
-        parts.push_back(text.substr(start, text.find(separator, start) - start));
-    return parts;
 }
 
 } // namespace gs

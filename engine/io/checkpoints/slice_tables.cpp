@@ -1,0 +1,138 @@
+// Reads and writes V1 checkpoints: tables whose values are messages.
+
+#include "engine/graph/attr.h"
+#include "engine/io/checkpoints/checkpoint.h"
+#include "engine/io/checkpoints/table.h"
+#include "engine/io/models/messages.h"
+#include "engine/tensor/cast.h"
+#include "proto/checkpoint.pb.h"
+
+#include <deque>
+
+namespace gs {
+namespace {
+
+using tensorflow::SavedTensorSlices;
+
+std::shared_ptr<SavedTensorSlices> lookUp(const Table& table, std::string_view key)
+{
+    auto slices = newMessage<SavedTensorSlices>();
+    const std::optional<std::string> bytes = table.find(key);
+    if (!bytes || !parseBinary(*bytes, *slices))
+        table.failAsDamaged("an entry is missing or cannot be read");
+    return slices;
+}
+
+Tensor load(const Table& table, const tensorflow::SavedSliceMeta& meta, const Slice& slice)
+{
+    const auto saved = lookUp(table, slice.key(meta.name()));
+    tensorflow::TensorProto& proto = *saved->mutable_data()->mutable_data();
+    proto.set_dtype(meta.type());
+    shapeToProto(slice.shape(), *proto.mutable_tensor_shape());
+    return tensorFromProto(proto);
+}
+
+class SliceTables : public Checkpoint {
+public:
+    explicit SliceTables(const std::vector<std::filesystem::path>& files)
+    {
+        for (const std::filesystem::path& file : files)
+            m_contents.push_back(lookUp(m_tables.emplace_back(file), ""));
+    }
+
+private:
+    std::optional<Entry> find(const std::string& name) const override
+    {
+        std::optional<Entry> entry;
+        for (size_t shard = 0; shard < m_tables.size(); ++shard) {
+            const auto& tensors = m_contents[shard]->meta().tensor();
+            const auto meta = std::ranges::find(tensors, name, &tensorflow::SavedSliceMeta::name);
+            if (meta == tensors.end())
+                continue;
+            if (!entry)
+                entry = {dtypeFromProto(meta->type()), shapeFromProto(meta->shape())};
+            for (const auto& saved : meta->slice()) {
+                const Slice slice = Slice::fromProto(saved, entry->shape);
+                entry->parts.push_back({slice, [=, this] { return load(m_tables[shard], *meta, slice); }});
+            }
+        }
+        return entry;
+    }
+
+    std::deque<Table> m_tables;
+    std::vector<std::shared_ptr<SavedTensorSlices>> m_contents;
+};
+
+template <class T>
+void append(google::protobuf::RepeatedField<T>& field, const Tensor& tensor)
+{
+    const T* first = tensor.elements<T>();
+    field.Add(first, first + tensor.byteSize() / sizeof(T));
+}
+
+/// This format has no raw contents, only typed lists.
+void putTypedValues(const Tensor& tensor, tensorflow::TensorProto& proto)
+{
+    switch (tensor.dtype()) {
+    case DType::Float32:
+        return append(*proto.mutable_float_val(), tensor);
+    case DType::Float64:
+        return append(*proto.mutable_double_val(), tensor);
+    case DType::Complex64:
+        return append(*proto.mutable_scomplex_val(), tensor);
+    case DType::Complex128:
+        return append(*proto.mutable_dcomplex_val(), tensor);
+    case DType::Int64:
+        return append(*proto.mutable_int64_val(), tensor);
+    case DType::UInt32:
+        return append(*proto.mutable_uint32_val(), tensor);
+    case DType::UInt64:
+        return append(*proto.mutable_uint64_val(), tensor);
+    case DType::Bool:
+        return append(*proto.mutable_bool_val(), tensor);
+    case DType::Half:
+    case DType::BFloat16:
+        return append(*proto.mutable_half_val(),
+                      cast(tensor.reinterpreted(DType::UInt16, tensor.shape()), DType::Int32));
+    case DType::String:
+        return tensorToProto(tensor, proto);
+    default:
+        return append(*proto.mutable_int_val(), cast(tensor, DType::Int32));
+    }
+}
+
+} // namespace
+
+std::unique_ptr<Checkpoint> openSliceTables(const std::vector<std::filesystem::path>& files)
+{
+    return std::make_unique<SliceTables>(files);
+}
+
+void writeSliceTable(const std::filesystem::path& file, std::span<const SavedTensor> tensors)
+{
+    SavedTensorSlices contents;
+    contents.mutable_meta()->mutable_versions()->set_producer(1);
+    std::map<std::string, tensorflow::SavedSliceMeta*> metas;
+    TableEntries table;
+    for (const SavedTensor& tensor : tensors) {
+        const Slice box = tensor.box();
+        tensorflow::SavedSliceMeta*& meta = metas[tensor.name];
+        if (!meta)
+            meta = contents.mutable_meta()->add_tensor();
+        meta->set_name(tensor.name);
+        meta->set_type(static_cast<tensorflow::DataType>(tensor.value.dtype()));
+        shapeToProto(box.fullShape, *meta->mutable_shape());
+        box.toProto(*meta->add_slice());
+
+        SavedTensorSlices saved;
+        saved.mutable_data()->set_name(tensor.name);
+        box.toProto(*saved.mutable_data()->mutable_slice());
+        putTypedValues(tensor.value, *saved.mutable_data()->mutable_data());
+        require(saved.SerializeToString(&table[box.key(tensor.name)]), "{} is too large for a V1 checkpoint",
+                tensor.name);
+    }
+    table[""] = contents.SerializeAsString();
+    Table::write(file, table);
+}
+
+} // namespace gs
