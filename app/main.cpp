@@ -1,0 +1,19 @@
+#include "app/subcommands.h"
+
+#include <malloc.h>
+
+int main(int argc, char** argv)
+{
+    // Tensors come and go all the time. Keeping their memory spares a page fault for every 4 kB of each.
+    constexpr int keptBytes = 1 << 30;
+    constexpr int largestPooledBlock = 32 << 20;
+    mallopt(M_TRIM_THRESHOLD, keptBytes);
+    mallopt(M_MMAP_THRESHOLD, largestPooledBlock);
+
+    gs::Command program("GraphStep: a debugger and visualizer for TensorFlow graphs.");
+    program.onRun([]() -> int { throw gs::UsageError("name a subcommand"); });
+    gs::addInfoCommand(program);
+    gs::addShapesCommand(program);
+    gs::addRunCommand(program);
+    return program.parseAndRun(argc, argv);
+}

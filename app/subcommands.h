@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/command.h"
+
+namespace gs {
+
+void addInfoCommand(Command& program);
+void addShapesCommand(Command& program);
+void addRunCommand(Command& program);
+
+} // namespace gs

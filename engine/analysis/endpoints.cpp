@@ -1,0 +1,171 @@
+#include "engine/analysis/endpoints.h"
+
+#include "engine/analysis/purposes.h"
+#include "engine/graph/names.h"
+#include "engine/io/model_file.h"
+
+namespace gs {
+namespace {
+
+constexpr size_t mostMainOutputs = 8;
+
+/// Best first.
+enum class Standing { Prediction, Result, Metric, Leftover, Machinery };
+
+struct Candidate {
+    TensorRef tensor;
+    Standing standing;
+    int depth;
+};
+
+std::vector<Endpoint> signatureEndpoints(const ModelFile& file, std::map<std::string, std::string> ModelSignature::*side)
+{
+    std::vector<Endpoint> endpoints;
+    const auto signature = file.signatures.find(file.defaultSignature);
+    if (signature == file.signatures.end())
+        return endpoints;
+    for (const auto& [key, name] : signature->second.*side) {
+        try {
+            const TensorRef tensor = findTensor(*file.graph, name);
+            endpoints.push_back({tensor, key, true, tensor.node->op == "PlaceholderWithDefault"});
+        } catch (const Error&) {
+            // A signature may name an op without outputs, or something that was stripped from the graph.
+        }
+    }
+    return endpoints;
+}
+
+bool soundsLikeMetric(std::string_view name)
+{
+    std::string lower(name);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const auto holds = [&](const char* word) { return lower.find(word) != std::string::npos; };
+    return holds("loss") || holds("accuracy") || holds("metric") || holds("cost");
+}
+
+/// A loop's counter, a cond's pivot and the like: made by TensorFlow, and used by nobody.
+bool isLeftover(const Body& body, const Node& node)
+{
+    if (node.role == Role::Exit || node.role == Role::Switch || node.inputs.empty() || isInputOp(node) || !node.problem.empty())
+        return true;
+    const Node& source = body.nodes[node.inputs.front().node];
+    if (node.op == "Identity" || node.op == "ReadVariableOp") {
+        const bool belongsToSource = node.name.starts_with(source.name) && node.name.substr(source.name.size()).starts_with('/');
+        return source.role == Role::Switch || belongsToSource || isVariableOp(source) || node.name.ends_with("/pred_id");
+    }
+    return node.op.starts_with("Assign") || node.op.starts_with("Scatter") || node.op.starts_with("Queue");
+}
+
+/// In a training graph the prediction is seldom an end, since the loss follows it.
+bool isPrediction(const Body& body, int index)
+{
+    const auto takesLogits = [&](const Use& use) { return use.input == 0 && body.nodes[use.node].op.ends_with("CrossEntropyWithLogits"); };
+    const Node& node = body.nodes[index];
+    if (node.op != "Softmax")
+        return node.op != "Reshape" && std::ranges::any_of(body.uses[index], takesLogits);
+    return std::ranges::all_of(body.uses[index], [&](const Use& use) {
+        const Node& user = body.nodes[use.node];
+        return user.op == "Log" || user.op == "ArgMax" || user.op == "Minimum" || user.op == "Sub" || user.op == "Shape" || soundsLikeMetric(user.name)
+            || user.name.find("gradients") != std::string_view::npos;
+    });
+}
+
+std::vector<Candidate> findCandidates(const Graph& graph, const std::vector<Purpose>& purposes)
+{
+    const Body& body = graph.body();
+    const bool trains = std::ranges::count(purposes, Purpose::Optimizer) > 0;
+    std::vector<int> depths(body.nodes.size());
+    std::vector<Candidate> candidates;
+    for (const int index : body.order) {
+        const Node& node = body.nodes[index];
+        for (const Port port : node.inputs)
+            depths[index] = std::max(depths[index], port.isValid() && !isInputOp(node) ? depths[port.node] + 1 : 0);
+        if (node.op == "_Retval" && node.problem.empty())
+            candidates.push_back({graph.root().tensor(node.inputs.front()), Standing::Result, depths[index]});
+        const bool leavesLoops = node.frame < 0 ? node.role != Role::Enter : node.role == Role::Exit && body.frames[node.frame].parent < 0;
+        if (node.outputCount() == 0 || !leavesLoops || node.outputTypes[0] == DType::Resource || node.outputTypes[0] == DType::Variant)
+            continue;
+        const TensorRef tensor{graph.root().node(index), 0};
+        const auto continues = [&](const Use& use) { return use.input >= 0 && purposes[use.node] == Purpose::Model; };
+        if (purposes[index] != Purpose::Model) {
+            if (body.uses[index].empty() && purposes[index] != Purpose::Gradient && !isLeftover(body, node))
+                candidates.push_back({tensor, Standing::Machinery, depths[index]});
+        } else if (trains && isPrediction(body, index)) {
+            candidates.push_back({tensor, Standing::Prediction, depths[index]});
+        } else if (std::ranges::none_of(body.uses[index], continues)) {
+            const Standing standing = isLeftover(body, node) ? Standing::Leftover : soundsLikeMetric(node.name) ? Standing::Metric : Standing::Result;
+            candidates.push_back({tensor, standing, depths[index]});
+        }
+    }
+    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return std::pair(candidate.standing, -candidate.depth); });
+    return candidates;
+}
+
+bool lists(const std::vector<Endpoint>& endpoints, size_t count, TensorRef tensor)
+{
+    return std::ranges::count(std::span(endpoints).first(count), tensor, &Endpoint::tensor) > 0;
+}
+
+} // namespace
+
+std::vector<Endpoint> findOutputs(const ModelFile& file, const std::vector<Purpose>& purposes)
+{
+    std::vector<Endpoint> outputs = signatureEndpoints(file, &ModelSignature::outputs);
+    const size_t declared = outputs.size();
+    const std::vector<Candidate> candidates = findCandidates(*file.graph, purposes);
+    for (const Candidate& candidate : candidates) {
+        const Candidate& best = candidates.front();
+        constexpr int shallow = 12;
+        const bool isMain = declared == 0 && candidate.standing == best.standing && outputs.size() < mostMainOutputs
+            && (best.depth < shallow || 3 * candidate.depth >= best.depth);
+        if ((isMain || candidate.standing != Standing::Leftover) && !lists(outputs, declared, candidate.tensor))
+            outputs.push_back({.tensor = candidate.tensor, .isMain = isMain});
+    }
+    return outputs;
+}
+
+std::vector<bool> upstreamOf(const Body& body, const std::vector<Endpoint>& outputs)
+{
+    std::vector<bool> isUpstream(body.nodes.size());
+    std::vector<int> pending;
+    for (const Endpoint& output : outputs) {
+        if (output.isMain && &output.tensor.node.site->body == &body)
+            pending.push_back(output.tensor.node.index);
+    }
+    while (!pending.empty()) {
+        const int index = pending.back();
+        pending.pop_back();
+        if (index < 0 || isUpstream[index])
+            continue;
+        isUpstream[index] = true;
+        const Node& node = body.nodes[index];
+        if (isInputOp(node) && node.op != "PlaceholderWithDefault")
+            continue;
+        for (const Port port : node.inputs)
+            pending.push_back(port.node);
+        pending.insert(pending.end(), node.controls.begin(), node.controls.end());
+    }
+    return isUpstream;
+}
+
+std::vector<Endpoint> findInputs(const ModelFile& file, const std::vector<Purpose>& purposes, const std::vector<bool>& isUpstream)
+{
+    std::vector<Endpoint> inputs = signatureEndpoints(file, &ModelSignature::inputs);
+    const size_t declared = inputs.size();
+    const Body& body = file.graph->body();
+    for (int index = 0; index < std::ssize(body.nodes); ++index) {
+        const Node& node = body.nodes[index];
+        for (int output = 0; isInputOp(node) && output < node.outputCount(); ++output) {
+            const TensorRef tensor{file.graph->root().node(index), output};
+            const bool hasDefault = node.op == "PlaceholderWithDefault";
+            if (!lists(inputs, declared, tensor))
+                inputs.push_back({.tensor = tensor, .isMain = declared == 0 && isUpstream[index], .hasDefault = hasDefault});
+        }
+    }
+    std::ranges::stable_sort(std::span(inputs).subspan(declared), {}, [&](const Endpoint& input) {
+        return std::tuple(!input.isMain, purposes[input.tensor.node.index], input.hasDefault);
+    });
+    return inputs;
+}
+
+} // namespace gs

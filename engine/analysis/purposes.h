@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/analysis/summary.h"
+
+namespace gs {
+
+/// Tells the model from the machinery around it, for each top-level node.
+std::vector<Purpose> findPurposes(const Graph& graph, const ModelFile& file);
+
+bool isVariableOp(const Node& node);
+/// A placeholder, or an op that takes data from a queue or an iterator.
+bool isInputOp(const Node& node);
+/// The node, or any node of the functions that it calls, is such.
+bool isOrCalls(NodeRef node, const std::function<bool(const Node&)>& isSuch);
+
+} // namespace gs

@@ -1,0 +1,133 @@
+#include "engine/debug/project.h"
+
+#include "engine/debug/json.h"
+#include "engine/io/files.h"
+
+#include <fstream>
+
+namespace gs {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int formatVersion = 1;
+constexpr const char* formatKey = "graphstep_project";
+
+using MovePath = std::function<std::string(const fs::path&)>;
+
+/// Applies `move` to every path in the project, the files that feeds name included.
+Project withPathsMoved(Project project, const MovePath& move)
+{
+    project.model = move(project.model);
+    if (!project.open.checkpoint.empty())
+        project.open.checkpoint = move(project.open.checkpoint);
+    RunOptions& run = project.run;
+    for (fs::path& file : run.feedFiles)
+        file = move(run.folder / file);
+    for (auto& [name, text] : run.feeds) {
+        // Options after the file's name hold no slash, so they pass for the end of it.
+        if (text.starts_with('@'))
+            text = "@" + move(run.folder / text.substr(1));
+    }
+    run.folder.clear();
+    return project;
+}
+
+Json projectJson(const Project& project)
+{
+    Json feeds = Json::object();
+    for (const auto& [name, text] : project.run.feeds)
+        feeds[name] = text;
+    Json breakpoints = Json::array();
+    for (const Project::SavedBreakpoint& breakpoint : project.breakpoints)
+        breakpoints.push_back({{"break", breakpoint.text}, {"enabled", breakpoint.isEnabled}});
+    return {{formatKey, formatVersion},
+            {"model", project.model},
+            {"tags", project.open.tags},
+            {"log_run", project.open.logRun},
+            {"checkpoint", project.open.checkpoint},
+            {"signature", project.run.signature},
+            {"feeds", feeds},
+            {"feed_files", project.run.feedFiles},
+            {"fetches", project.run.fetches},
+            {"fetch_all", project.run.fetchAll},
+            {"init", project.run.inits},
+            {"seed", project.run.seed},
+            {"breakpoints", breakpoints},
+            {"ignored", project.ignored},
+            {"watches", project.watches},
+            {"view", project.view.empty() ? Json::object() : Json::parse(project.view)}};
+}
+
+Project projectFromJson(const Json& json)
+{
+    using Names = std::vector<std::string>;
+    Project project{.model = json.at("model").get<std::string>(),
+                    .open = {json.value("tags", ""), json.value("log_run", ""), json.value("checkpoint", "")},
+                    .run = {.fetches = json.value("fetches", Names{}),
+                            .feedFiles = json.value("feed_files", std::vector<fs::path>{}),
+                            .inits = json.value("init", Names{}),
+                            .signature = json.value("signature", ""),
+                            .seed = json.value("seed", uint64_t{0}),
+                            .fetchAll = json.value("fetch_all", false)},
+                    .ignored = json.value("ignored", Names{}),
+                    .watches = json.value("watches", Names{})};
+    for (const Json feeds = json.value("feeds", Json::object()); const auto& feed : feeds.items())
+        project.run.feeds.emplace_back(feed.key(), feed.value().is_string() ? feed.value().get<std::string>() : feed.value().dump());
+    for (const Json& breakpoint : json.value("breakpoints", Json::array()))
+        project.breakpoints.push_back({breakpoint.at("break"), breakpoint.value("enabled", true)});
+    if (const Json view = json.value("view", Json::object()); !view.empty())
+        project.view = view.dump();
+    return project;
+}
+
+bool refuseDeepNesting(int depth, Json::parse_event_t, Json&)
+{
+    constexpr int maxDepth = 100;
+    require(depth < maxDepth, "the project nests deeper than {} levels", maxDepth);
+    return true;
+}
+
+} // namespace
+
+bool isProjectFile(const fs::path& file)
+{
+    std::error_code error;
+    if (!fs::is_regular_file(file, error))
+        return false;
+    std::string start(4096, '\0');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    const size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+    return first != std::string::npos && start[first] == '{' && (start.find(formatKey) != std::string::npos || file.extension() == ".graphstep");
+}
+
+Project readProject(const fs::path& file)
+{
+    try {
+        const Json json = Json::parse(readFile(file), refuseDeepNesting);
+        if (const int version = json.at(formatKey); version != formatVersion)
+            throw Error(fmt::format("{} is a project of format {}, and this GraphStep reads format {}", file.string(), version, formatVersion), "Use a newer GraphStep.");
+        const fs::path folder = fs::weakly_canonical(file).parent_path();
+        return withPathsMoved(projectFromJson(json), [&](const fs::path& path) { return (folder / path).lexically_normal().string(); });
+    } catch (const Json::exception& error) {
+        const std::string_view cause = error.what();
+        throw Error(fmt::format("the project {} is damaged: {}", file.string(), cause.substr(cause.find(' ') + 1)),
+                    "Mend it in a text editor, or open the model itself.");
+    }
+}
+
+void writeProject(const fs::path& file, const Project& project)
+{
+    const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
+    const auto relative = [&](const fs::path& path) {
+        const fs::path whole = fs::absolute(path).lexically_normal();
+        return (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_proximate(folder).string();
+    };
+    try {
+        writeFileAtomically(file, projectJson(withPathsMoved(project, relative)).dump(2) + "\n");
+    } catch (const Json::exception&) {
+        throw Error(fmt::format("{} cannot be saved, because a name in it is not UTF-8", file.string()), "Rename that file or node.");
+    }
+}
+
+} // namespace gs
