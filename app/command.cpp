@@ -41,16 +41,21 @@ Command& Command::addSubcommand(const std::string& name, const std::string& desc
 }
 
 template <class T>
-void Command::option(const std::string& name, T& value, const std::string& placeholder, const std::string& help, Presence presence)
+void Command::option(const std::string& name, T& value, const std::string& placeholder, const std::string& help,
+                     Presence presence)
 {
-    m_app->add_option(name, value, help)->type_name(placeholder)->required(presence == Required)->allow_extra_args(false);
+    m_app->add_option(name, value, help)
+        ->type_name(placeholder)
+        ->required(presence == Required)
+        ->allow_extra_args(false);
 }
 
 template void Command::option(const std::string&, std::string&, const std::string&, const std::string&, Presence);
 template void Command::option(const std::string&, int&, const std::string&, const std::string&, Presence);
 template void Command::option(const std::string&, uint64_t&, const std::string&, const std::string&, Presence);
 template void Command::option(const std::string&, double&, const std::string&, const std::string&, Presence);
-template void Command::option(const std::string&, std::vector<std::string>&, const std::string&, const std::string&, Presence);
+template void Command::option(const std::string&, std::vector<std::string>&, const std::string&, const std::string&,
+                              Presence);
 
 void Command::flag(const std::string& name, bool& value, const std::string& help)
 {
@@ -64,7 +69,8 @@ int Command::parseAndRun(int argc, char** argv)
     std::ranges::replace(arguments, "-ex", "--ex");
     try {
         m_app->parse(arguments);
-        const auto chosen = std::ranges::find_if(m_subcommands, [](const auto& command) { return command->m_app->parsed(); });
+        const auto chosen =
+            std::ranges::find_if(m_subcommands, [](const auto& command) { return command->m_app->parsed(); });
         return (chosen == m_subcommands.end() ? *this : **chosen).m_action();
     } catch (const CLI::Success& request) {
         return m_app->exit(request);

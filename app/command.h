@@ -28,7 +28,8 @@ public:
     /// A name without dashes is positional. T is std::string, int, uint64_t, double, or
     /// std::vector<std::string> for an option that may be repeated. `value` must outlive the parse.
     template <class T>
-    void option(const std::string& name, T& value, const std::string& placeholder, const std::string& help, Presence presence = Optional);
+    void option(const std::string& name, T& value, const std::string& placeholder, const std::string& help,
+                Presence presence = Optional);
     void flag(const std::string& name, bool& value, const std::string& help);
 
     /// The action gives the exit status. An Error that it throws is printed, and gives Failure.

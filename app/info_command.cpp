@@ -39,7 +39,8 @@ std::vector<std::string> flawsOf(const Summary& summary)
 {
     std::vector<std::string> flaws;
     for (const NodeRef node : summary.flawed)
-        flaws.push_back(fmt::format("{}: {}", node.path(), node->problem.empty() ? node.calleeProblem() : node->problem));
+        flaws.push_back(
+            fmt::format("{}: {}", node.path(), node->problem.empty() ? node.calleeProblem() : node->problem));
     return flaws;
 }
 
@@ -86,8 +87,9 @@ std::vector<std::string> endpointLines(const Model& model, const std::vector<End
 {
     std::vector<std::string> lines;
     for (const Endpoint& endpoint : endpoints) {
-        lines.push_back(fmt::format("{} {}  {} {}{}{}", endpoint.isMain ? '*' : ' ', endpoint.tensor.path(), endpoint.tensor.dtype(),
-                                    model.shapes().shape(endpoint.tensor), endpoint.key.empty() ? "" : "  as " + endpoint.key,
+        lines.push_back(fmt::format("{} {}  {} {}{}{}", endpoint.isMain ? '*' : ' ', endpoint.tensor.path(),
+                                    endpoint.tensor.dtype(), model.shapes().shape(endpoint.tensor),
+                                    endpoint.key.empty() ? "" : "  as " + endpoint.key,
                                     endpoint.hasDefault ? "  (has a default)" : ""));
     }
     return lines;
@@ -104,7 +106,8 @@ void printInfo(const Model& model)
 
     std::vector<std::string> lines;
     for (const auto& [key, signature] : file.signatures)
-        lines.push_back(fmt::format("{}: {} -> {}", key, fmt::join(std::views::keys(signature.inputs), ", "), fmt::join(std::views::keys(signature.outputs), ", ")));
+        lines.push_back(fmt::format("{}: {} -> {}", key, fmt::join(std::views::keys(signature.inputs), ", "),
+                                    fmt::join(std::views::keys(signature.outputs), ", ")));
     printSection("Signatures (--signature)", lines);
     printSection("Tag sets (--tags)", file.tagSets.size() > 1 ? file.tagSets : std::vector<std::string>{});
     printSection("Checkpoints (--checkpoint)", file.checkpoints);
@@ -122,7 +125,8 @@ void printInfo(const Model& model)
 
     lines.clear();
     for (const auto& [op, nodes] : summary.unsupported)
-        lines.push_back(fmt::format("{}: {}{}", op, nodes.front().path(), nodes.size() > 1 ? fmt::format(" and {} more", nodes.size() - 1) : ""));
+        lines.push_back(fmt::format("{}: {}{}", op, nodes.front().path(),
+                                    nodes.size() > 1 ? fmt::format(" and {} more", nodes.size() - 1) : ""));
     printSection("Ops that cannot run (feed their outputs to bypass them)", lines, lines.size());
     printSection("Flaws", flawsOf(summary));
 }
@@ -132,7 +136,8 @@ void printInfo(const Model& model)
 void addInfoCommand(Command& program)
 {
     const auto arguments = std::make_shared<InfoArguments>();
-    Command& command = program.addSubcommand("info", "Show a model's inputs, outputs, parameters and ops", "graphstep info model.pb");
+    Command& command =
+        program.addSubcommand("info", "Show a model's inputs, outputs, parameters and ops", "graphstep info model.pb");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
     command.flag("--json", arguments->json, "Print JSON");
@@ -141,7 +146,9 @@ void addInfoCommand(Command& program)
         const Project project = arguments->project();
         const ModelPtr model = openModelOf(project);
         if (arguments->plan)
-            fmt::print("{}", printableLines(planListing(*compilePlan(model->graph(), resolveRequest(*model, project.run), Values::Release))));
+            fmt::print("{}",
+                       printableLines(planListing(
+                           *compilePlan(model->graph(), resolveRequest(*model, project.run), Values::Release))));
         else if (arguments->json)
             fmt::print("{}\n", jsonLine(infoJson(*model)));
         else

@@ -33,7 +33,10 @@ Json rowsJson(const std::vector<ProfileRow>& rows)
 {
     Json list = Json::array();
     for (const ProfileRow& row : rows)
-        list.push_back({{"name", row.name}, {"seconds", row.seconds}, {"executions", row.executions}, {"output_bytes", row.outputBytes}});
+        list.push_back({{"name", row.name},
+                        {"seconds", row.seconds},
+                        {"executions", row.executions},
+                        {"output_bytes", row.outputBytes}});
     return list;
 }
 
@@ -43,7 +46,8 @@ void printRows(std::string_view title, const std::vector<ProfileRow>& rows, doub
     if (!rows.empty())
         fmt::print("\n{:>10} {:>6} {:>11} {:>14}  {}\n", "ms", "%", "executions", "output bytes", title);
     for (const ProfileRow& row : std::span(rows).first(std::min(rows.size(), shownRows)))
-        fmt::print("{:10.3f} {:6.1f} {:11} {:14}  {}\n", row.seconds * 1e3, 100 * row.seconds / total, row.executions, row.outputBytes, printable(row.name));
+        fmt::print("{:10.3f} {:6.1f} {:11} {:14}  {}\n", row.seconds * 1e3, 100 * row.seconds / total, row.executions,
+                   row.outputBytes, printable(row.name));
 }
 
 void printResults(const NamedTensors& results)
@@ -87,7 +91,8 @@ int runModel(const RunArguments& arguments)
         if (arguments.out.empty())
             printResults(results);
         if (arguments.repeat > 0)
-            fmt::print("Loaded in {:.3g} s; first run {:.3g} s, median {:.3g} s\n", loadSeconds, seconds.front(), medianOfLater(seconds));
+            fmt::print("Loaded in {:.3g} s; first run {:.3g} s, median {:.3g} s\n", loadSeconds, seconds.front(),
+                       medianOfLater(seconds));
         if (profile) {
             printRows("Op", profile->nodes, profile->seconds);
             printRows("Op type", profile->opTypes, profile->seconds);
@@ -99,9 +104,13 @@ int runModel(const RunArguments& arguments)
     if (arguments.repeat > 0)
         json = {{"load_s", loadSeconds}, {"first_s", seconds.front()}, {"median_s", medianOfLater(seconds)}};
     if (profile)
-        json["profile"] = {{"seconds", profile->seconds}, {"nodes", rowsJson(profile->nodes)}, {"op_types", rowsJson(profile->opTypes)}, {"scopes", rowsJson(profile->scopes)}};
+        json["profile"] = {{"seconds", profile->seconds},
+                           {"nodes", rowsJson(profile->nodes)},
+                           {"op_types", rowsJson(profile->opTypes)},
+                           {"scopes", rowsJson(profile->scopes)}};
     for (const auto& [name, value] : json.empty() && arguments.out.empty() ? results : NamedTensors{})
-        json[name] = {{"dtype", nameOf(value.dtype())}, {"shape", shapeJson(value.shape())}, {"value", tensorJson(value)}};
+        json[name] = {
+            {"dtype", nameOf(value.dtype())}, {"shape", shapeJson(value.shape())}, {"value", tensorJson(value)}};
     fmt::print("{}\n", jsonLine(json));
     return Success;
 }
@@ -111,8 +120,9 @@ int runModel(const RunArguments& arguments)
 void addRunCommand(Command& program)
 {
     const auto arguments = std::make_shared<RunArguments>();
-    Command& command = program.addSubcommand("run", "Run a model, and print or save its results",
-                                             "graphstep run model.pb --feed x=@input.npy --fetch logits --out results.npz");
+    Command& command =
+        program.addSubcommand("run", "Run a model, and print or save its results",
+                              "graphstep run model.pb --feed x=@input.npy --fetch logits --out results.npz");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
     command.option("--out", arguments->out, "F.npz", "Save the fetches instead of printing them");

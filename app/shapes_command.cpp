@@ -21,7 +21,8 @@ void printShapes(const Model& model, bool asJson)
             const TensorRef tensor{node, output};
             const Shape& shape = model.shapes().shape(tensor);
             if (asJson)
-                entries.push_back(jsonLine(tensor.path()) + ":" + jsonLine({{"dtype", nameOf(tensor.dtype())}, {"shape", shapeJson(shape)}}));
+                entries.push_back(jsonLine(tensor.path()) + ":"
+                                  + jsonLine({{"dtype", nameOf(tensor.dtype())}, {"shape", shapeJson(shape)}}));
             else
                 fmt::print("{}  {} {}\n", printable(tensor.path()), tensor.dtype(), shape);
         }
@@ -37,7 +38,8 @@ void printShapes(const Model& model, bool asJson)
 void addShapesCommand(Command& program)
 {
     const auto arguments = std::make_shared<ShapesArguments>();
-    Command& command = program.addSubcommand("shapes", "List every tensor's dtype and static shape", "graphstep shapes model.pb");
+    Command& command =
+        program.addSubcommand("shapes", "List every tensor's dtype and static shape", "graphstep shapes model.pb");
     arguments->addModelOptions(command);
     command.flag("--json", arguments->json, "Print JSON");
     command.onRun([arguments] {

@@ -18,7 +18,8 @@ struct Candidate {
     int depth;
 };
 
-std::vector<Endpoint> signatureEndpoints(const ModelFile& file, std::map<std::string, std::string> ModelSignature::*side)
+std::vector<Endpoint> signatureEndpoints(const ModelFile& file,
+                                         std::map<std::string, std::string> ModelSignature::*side)
 {
     std::vector<Endpoint> endpoints;
     const auto signature = file.signatures.find(file.defaultSignature);
@@ -46,12 +47,15 @@ bool soundsLikeMetric(std::string_view name)
 /// A loop's counter, a cond's pivot and the like: made by TensorFlow, and used by nobody.
 bool isLeftover(const Body& body, const Node& node)
 {
-    if (node.role == Role::Exit || node.role == Role::Switch || node.inputs.empty() || isInputOp(node) || !node.problem.empty())
+    if (node.role == Role::Exit || node.role == Role::Switch || node.inputs.empty() || isInputOp(node)
+        || !node.problem.empty())
         return true;
     const Node& source = body.nodes[node.inputs.front().node];
     if (node.op == "Identity" || node.op == "ReadVariableOp") {
-        const bool belongsToSource = node.name.starts_with(source.name) && node.name.substr(source.name.size()).starts_with('/');
-        return source.role == Role::Switch || belongsToSource || isVariableOp(source) || node.name.ends_with("/pred_id");
+        const bool belongsToSource =
+            node.name.starts_with(source.name) && node.name.substr(source.name.size()).starts_with('/');
+        return source.role == Role::Switch || belongsToSource || isVariableOp(source)
+            || node.name.ends_with("/pred_id");
     }
     return node.op.starts_with("Assign") || node.op.starts_with("Scatter") || node.op.starts_with("Queue");
 }
@@ -59,14 +63,16 @@ bool isLeftover(const Body& body, const Node& node)
 /// In a training graph the prediction is seldom an end, since the loss follows it.
 bool isPrediction(const Body& body, int index)
 {
-    const auto takesLogits = [&](const Use& use) { return use.input == 0 && body.nodes[use.node].op.ends_with("CrossEntropyWithLogits"); };
+    const auto takesLogits = [&](const Use& use) {
+        return use.input == 0 && body.nodes[use.node].op.ends_with("CrossEntropyWithLogits");
+    };
     const Node& node = body.nodes[index];
     if (node.op != "Softmax")
         return node.op != "Reshape" && std::ranges::any_of(body.uses[index], takesLogits);
     return std::ranges::all_of(body.uses[index], [&](const Use& use) {
         const Node& user = body.nodes[use.node];
-        return user.op == "Log" || user.op == "ArgMax" || user.op == "Minimum" || user.op == "Sub" || user.op == "Shape" || soundsLikeMetric(user.name)
-            || user.name.find("gradients") != std::string_view::npos;
+        return user.op == "Log" || user.op == "ArgMax" || user.op == "Minimum" || user.op == "Sub" || user.op == "Shape"
+            || soundsLikeMetric(user.name) || user.name.find("gradients") != std::string_view::npos;
     });
 }
 
@@ -82,8 +88,10 @@ std::vector<Candidate> findCandidates(const Graph& graph, const std::vector<Purp
             depths[index] = std::max(depths[index], port.isValid() && !isInputOp(node) ? depths[port.node] + 1 : 0);
         if (node.op == "_Retval" && node.problem.empty())
             candidates.push_back({graph.root().tensor(node.inputs.front()), Standing::Result, depths[index]});
-        const bool leavesLoops = node.frame < 0 ? node.role != Role::Enter : node.role == Role::Exit && body.frames[node.frame].parent < 0;
-        if (node.outputCount() == 0 || !leavesLoops || node.outputTypes[0] == DType::Resource || node.outputTypes[0] == DType::Variant)
+        const bool leavesLoops =
+            node.frame < 0 ? node.role != Role::Enter : node.role == Role::Exit && body.frames[node.frame].parent < 0;
+        if (node.outputCount() == 0 || !leavesLoops || node.outputTypes[0] == DType::Resource
+            || node.outputTypes[0] == DType::Variant)
             continue;
         const TensorRef tensor{graph.root().node(index), 0};
         const auto continues = [&](const Use& use) { return use.input >= 0 && purposes[use.node] == Purpose::Model; };
@@ -93,11 +101,14 @@ std::vector<Candidate> findCandidates(const Graph& graph, const std::vector<Purp
         } else if (trains && isPrediction(body, index)) {
             candidates.push_back({tensor, Standing::Prediction, depths[index]});
         } else if (std::ranges::none_of(body.uses[index], continues)) {
-            const Standing standing = isLeftover(body, node) ? Standing::Leftover : soundsLikeMetric(node.name) ? Standing::Metric : Standing::Result;
+            const Standing standing = isLeftover(body, node) ? Standing::Leftover
+                : soundsLikeMetric(node.name)                ? Standing::Metric
+                                                             : Standing::Result;
             candidates.push_back({tensor, standing, depths[index]});
         }
     }
-    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return std::pair(candidate.standing, -candidate.depth); });
+    std::ranges::stable_sort(
+        candidates, {}, [](const Candidate& candidate) { return std::pair(candidate.standing, -candidate.depth); });
     return candidates;
 }
 
@@ -148,7 +159,8 @@ std::vector<bool> upstreamOf(const Body& body, const std::vector<Endpoint>& outp
     return isUpstream;
 }
 
-std::vector<Endpoint> findInputs(const ModelFile& file, const std::vector<Purpose>& purposes, const std::vector<bool>& isUpstream)
+std::vector<Endpoint> findInputs(const ModelFile& file, const std::vector<Purpose>& purposes,
+                                 const std::vector<bool>& isUpstream)
 {
     std::vector<Endpoint> inputs = signatureEndpoints(file, &ModelSignature::inputs);
     const size_t declared = inputs.size();
@@ -159,7 +171,8 @@ std::vector<Endpoint> findInputs(const ModelFile& file, const std::vector<Purpos
             const TensorRef tensor{file.graph->root().node(index), output};
             const bool hasDefault = node.op == "PlaceholderWithDefault";
             if (!lists(inputs, declared, tensor))
-                inputs.push_back({.tensor = tensor, .isMain = declared == 0 && isUpstream[index], .hasDefault = hasDefault});
+                inputs.push_back(
+                    {.tensor = tensor, .isMain = declared == 0 && isUpstream[index], .hasDefault = hasDefault});
         }
     }
     std::ranges::stable_sort(std::span(inputs).subspan(declared), {}, [&](const Endpoint& input) {

@@ -8,7 +8,8 @@ namespace gs {
 std::vector<Endpoint> findOutputs(const ModelFile& file, const std::vector<Purpose>& purposes);
 
 /// `isUpstream` says which top-level nodes the main outputs need.
-std::vector<Endpoint> findInputs(const ModelFile& file, const std::vector<Purpose>& purposes, const std::vector<bool>& isUpstream);
+std::vector<Endpoint> findInputs(const ModelFile& file, const std::vector<Purpose>& purposes,
+                                 const std::vector<bool>& isUpstream);
 
 /// The top-level nodes that the main outputs need, as far back as the inputs.
 std::vector<bool> upstreamOf(const Body& body, const std::vector<Endpoint>& outputs);

@@ -9,8 +9,8 @@ namespace {
 
 using Names = std::set<std::string_view>;
 
-const Names movers{"Cast", "Concat", "ConcatV2", "ExpandDims", "Gather", "GatherV2", "Pack", "Reshape", "ReverseV2",
-    "Slice", "Split", "SplitV", "Squeeze", "StridedSlice", "Transpose", "Unpack"};
+const Names movers{"Cast",      "Concat", "ConcatV2", "ExpandDims", "Gather",  "GatherV2",     "Pack",      "Reshape",
+                   "ReverseV2", "Slice",  "Split",    "SplitV",     "Squeeze", "StridedSlice", "Transpose", "Unpack"};
 const Names arithmetic{"Add", "AddV2", "Div", "FloorDiv", "FloorMod", "Maximum", "Minimum", "Mod", "Mul", "Sub"};
 /// Their output's shape is unknown until they have run, but it is no larger than their inputs.
 const Names bounded{"BroadcastArgs", "BroadcastGradientArgs", "ListDiff", "Where"};
@@ -97,7 +97,8 @@ void foldArithmetic(const Op& op, Inference& inference)
 void foldValues(const Op& op, Inference& inference)
 {
     const Node& node = inference.node();
-    if (!op.kernel || node.isStateful() || inference.outputCount() == 0 || inference.out().value.hasValue() || node.op.starts_with("Placeholder"))
+    if (!op.kernel || node.isStateful() || inference.outputCount() == 0 || inference.out().value.hasValue()
+        || node.op.starts_with("Placeholder"))
         return;
     int known = 0;
     int partlyKnown = 0;

@@ -12,7 +12,8 @@ bool holds(std::string_view text, std::string_view part)
 
 bool isSaverOp(const Node& node)
 {
-    return node.signature && (node.op.starts_with("Save") || node.op.starts_with("Restore") || node.op == "MergeV2Checkpoints");
+    return node.signature
+        && (node.op.starts_with("Save") || node.op.starts_with("Restore") || node.op == "MergeV2Checkpoints");
 }
 
 bool isOptimizerOp(const Node& node)
@@ -27,8 +28,9 @@ bool isSummaryOp(const Node& node)
 
 bool isInitializerOp(const Node& node)
 {
-    return node.op == "IsVariableInitialized" || node.op == "VarIsInitializedOp" || node.op.starts_with("InitializeTable")
-        || node.op.starts_with("LookupTableImport") || node.op == "MakeIterator";
+    return node.op == "IsVariableInitialized" || node.op == "VarIsInitializedOp"
+        || node.op.starts_with("InitializeTable") || node.op.starts_with("LookupTableImport")
+        || node.op == "MakeIterator";
 }
 
 /// "gradients/", "gradients_1/" or "gradient_tape/", at any depth.
@@ -38,7 +40,8 @@ bool isInGradientScope(std::string_view name)
         const size_t slash = name.find('/', at);
         const std::string_view scope = name.substr(at, slash - at);
         const std::string_view stem = scope.substr(0, scope.find_last_not_of("_0123456789") + 1);
-        if ((at == 0 || name[at - 1] == '/') && slash != std::string_view::npos && (stem == "gradients" || stem == "gradient_tape"))
+        if ((at == 0 || name[at - 1] == '/') && slash != std::string_view::npos
+            && (stem == "gradients" || stem == "gradient_tape"))
             return true;
     }
     return false;
@@ -93,7 +96,8 @@ private:
         for (const Port port : node->inputs)
             inherit(port.node);
         std::ranges::for_each(node->controls, inherit);
-        m_followsData[index] = m_followsData[index] || (isInputOp(*node) && !holds(node->name, "filename") && !node->name.starts_with("save"));
+        m_followsData[index] = m_followsData[index]
+            || (isInputOp(*node) && !holds(node->name, "filename") && !node->name.starts_with("save"));
 
         if (m_isServed[index])
             return Purpose::Model;
@@ -108,8 +112,10 @@ private:
         if (inherited != Purpose::Model && !(followsModel && inherited >= Purpose::Initializer))
             return inherited;
         const bool assigns = node->op == "Assign" || node->op == "AssignVariableOp";
-        const bool initialises = assigns ? !m_followsData[index] && node->frame < 0 && hasNoDataUse(index) : isOrCalls(node, isInitializerOp) && !m_followsData[index];
-        return initialises || (node->op == "NoOp" && node->name.starts_with("init")) ? Purpose::Initializer : Purpose::Model;
+        const bool initialises = assigns ? !m_followsData[index] && node->frame < 0 && hasNoDataUse(index)
+                                         : isOrCalls(node, isInitializerOp) && !m_followsData[index];
+        return initialises || (node->op == "NoOp" && node->name.starts_with("init")) ? Purpose::Initializer
+                                                                                     : Purpose::Model;
     }
 
     /// What only machinery uses is machinery, but never the model's own computation, such as its loss.
@@ -122,21 +128,24 @@ private:
         for (const Use& use : m_body.uses[index]) {
             const bool isDifferentiated = m_purposes[use.node] == Purpose::Gradient && !node.inputs.empty();
             if (!isUnusedRead(use.node))
-                purpose = std::min(purpose.value_or(Purpose::Saver), isDifferentiated ? Purpose::Model : m_purposes[use.node]);
+                purpose = std::min(purpose.value_or(Purpose::Saver),
+                                   isDifferentiated ? Purpose::Model : m_purposes[use.node]);
         }
         return purpose.value_or(Purpose::Model);
     }
 
     bool hasNoDataUse(int index) const
     {
-        return std::ranges::all_of(m_body.uses[index], [&](const Use& use) { return m_body.nodes[use.node].op == "NoOp"; });
+        return std::ranges::all_of(m_body.uses[index],
+                                   [&](const Use& use) { return m_body.nodes[use.node].op == "NoOp"; });
     }
 
     bool isUnusedRead(int index) const
     {
         const Node& node = m_body.nodes[index];
-        return m_body.uses[index].empty() && !m_isServed[index] && (node.op == "Identity" || node.op == "ReadVariableOp")
-            && node.problem.empty() && isVariableOp(m_body.nodes[node.inputs.front().node]);
+        return m_body.uses[index].empty() && !m_isServed[index]
+            && (node.op == "Identity" || node.op == "ReadVariableOp") && node.problem.empty()
+            && isVariableOp(m_body.nodes[node.inputs.front().node]);
     }
 
     const Graph& m_graph;
@@ -155,8 +164,8 @@ bool isVariableOp(const Node& node)
 
 bool isInputOp(const Node& node)
 {
-    return node.op.starts_with("Placeholder") || (node.op == "_Arg" && node.role == Role::Plain) || node.op.starts_with("QueueDequeue")
-        || node.op == "IteratorGetNext" || node.op == "IteratorGetNextSync";
+    return node.op.starts_with("Placeholder") || (node.op == "_Arg" && node.role == Role::Plain)
+        || node.op.starts_with("QueueDequeue") || node.op == "IteratorGetNext" || node.op == "IteratorGetNextSync";
 }
 
 bool isOrCalls(NodeRef node, const std::function<bool(const Node&)>& isSuch)

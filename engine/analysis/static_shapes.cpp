@@ -89,7 +89,8 @@ public:
                     continue;
                 for (const Use& use : body.uses[index]) {
                     stale[use.node] = true;
-                    again = again || (body.nodes[index].role == Role::NextIteration && body.nodes[use.node].role == Role::Merge);
+                    again = again
+                        || (body.nodes[index].role == Role::NextIteration && body.nodes[use.node].role == Role::Merge);
                 }
             }
         }
@@ -253,13 +254,15 @@ StaticShapes::StaticShapes(const Graph& graph)
 const Fact& StaticShapes::fact(TensorRef tensor) const
 {
     const auto site = m_sites.find(tensor.node.site);
-    return site == m_sites.end() ? nothingKnown : site->second.facts[site->second.firstOutput[tensor.node.index] + tensor.output];
+    return site == m_sites.end() ? nothingKnown
+                                 : site->second.facts[site->second.firstOutput[tensor.node.index] + tensor.output];
 }
 
 std::string StaticShapes::conflict(NodeRef node) const
 {
     const auto site = m_sites.find(node.site);
-    return site != m_sites.end() && site->second.conflicts.contains(node.index) ? site->second.conflicts.at(node.index) : "";
+    return site != m_sites.end() && site->second.conflicts.contains(node.index) ? site->second.conflicts.at(node.index)
+                                                                                : "";
 }
 
 } // namespace gs

@@ -24,7 +24,8 @@ int64_t weightSize(NodeRef node, const StaticShapes& shapes)
     const Fact& output = shapes.fact({node, 0});
     const Fact& fact = output.contents.empty() ? output : output.contents.front();
     const bool isQuantized = isNumeric(fact.dtype) && storageOf(fact.dtype) != fact.dtype;
-    if (!(isFloat(fact.dtype) || isComplex(fact.dtype) || isQuantized) || (node->op == "Const" && fact.shape.rank() < 1))
+    if (!(isFloat(fact.dtype) || isComplex(fact.dtype) || isQuantized)
+        || (node->op == "Const" && fact.shape.rank() < 1))
         return 0;
     try {
         return std::max<int64_t>(fact.shape.size(), 0);
@@ -34,7 +35,8 @@ int64_t weightSize(NodeRef node, const StaticShapes& shapes)
 }
 
 /// A graph with variables has its weights in them, and a frozen one in its constants.
-void findWeights(Summary& summary, const Graph& graph, const StaticShapes& shapes, const std::function<bool(int)>& counts)
+void findWeights(Summary& summary, const Graph& graph, const StaticShapes& shapes,
+                 const std::function<bool(int)>& counts)
 {
     for (const bool variables : {true, false}) {
         graph.forEachNode([&](NodeRef node) {
@@ -54,7 +56,8 @@ bool hasEffect(const Node& node)
 {
     if (node.op == "NoOp")
         return !node.controls.empty();
-    return node.outputCount() == 0 || node.hasCallees() || (node.outputArg(0) && node.outputArg(0)->isRef && !isVariableOp(node));
+    return node.outputCount() == 0 || node.hasCallees()
+        || (node.outputArg(0) && node.outputArg(0)->isRef && !isVariableOp(node));
 }
 
 /// The ops that nothing else runs. Groups come first, and make the single assignments unnecessary.
@@ -91,8 +94,10 @@ Summary summarise(const ModelFile& file, const StaticShapes& shapes)
     if (file.setup.empty())
         summary.initializers = endsOf(graph, summary.purposes, Purpose::Initializer);
 
-    const bool isServed = !file.defaultSignature.empty() && !summary.outputs.empty() && !summary.outputs.front().key.empty();
-    findWeights(summary, graph, shapes, [&](int index) { return isServed ? isUpstream[index] : summary.purposes[index] == Purpose::Model; });
+    const bool isServed =
+        !file.defaultSignature.empty() && !summary.outputs.empty() && !summary.outputs.front().key.empty();
+    findWeights(summary, graph, shapes,
+                [&](int index) { return isServed ? isUpstream[index] : summary.purposes[index] == Purpose::Model; });
 
     std::unordered_map<std::string_view, int> counts;
     graph.forEachNode([&](NodeRef node) {

@@ -25,7 +25,8 @@ Json elementJson(const Tensor& tensor, int64_t index)
     case DType::Float64:
         return numberJson(tensor.elements<double>()[index]);
     case DType::Complex128:
-        return Json::array({numberJson(tensor.elements<Complex128>()[index].real()), numberJson(tensor.elements<Complex128>()[index].imag())});
+        return Json::array({numberJson(tensor.elements<Complex128>()[index].real()),
+                            numberJson(tensor.elements<Complex128>()[index].imag())});
     case DType::Int64:
         return tensor.elements<int64_t>()[index];
     case DType::UInt64:

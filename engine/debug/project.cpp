@@ -73,7 +73,8 @@ Project projectFromJson(const Json& json)
                     .ignored = json.value("ignored", Names{}),
                     .watches = json.value("watches", Names{})};
     for (const Json feeds = json.value("feeds", Json::object()); const auto& feed : feeds.items())
-        project.run.feeds.emplace_back(feed.key(), feed.value().is_string() ? feed.value().get<std::string>() : feed.value().dump());
+        project.run.feeds.emplace_back(
+            feed.key(), feed.value().is_string() ? feed.value().get<std::string>() : feed.value().dump());
     for (const Json& breakpoint : json.value("breakpoints", Json::array()))
         project.breakpoints.push_back({breakpoint.at("break"), breakpoint.value("enabled", true)});
     if (const Json view = json.value("view", Json::object()); !view.empty())
@@ -98,7 +99,8 @@ bool isProjectFile(const fs::path& file)
     std::string start(4096, '\0');
     std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
     const size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-    return first != std::string::npos && start[first] == '{' && (start.find(formatKey) != std::string::npos || file.extension() == ".graphstep");
+    return first != std::string::npos && start[first] == '{'
+        && (start.find(formatKey) != std::string::npos || file.extension() == ".graphstep");
 }
 
 Project readProject(const fs::path& file)
@@ -106,9 +108,12 @@ Project readProject(const fs::path& file)
     try {
         const Json json = Json::parse(readFile(file), refuseDeepNesting);
         if (const int version = json.at(formatKey); version != formatVersion)
-            throw Error(fmt::format("{} is a project of format {}, and this GraphStep reads format {}", file.string(), version, formatVersion), "Use a newer GraphStep.");
+            throw Error(fmt::format("{} is a project of format {}, and this GraphStep reads format {}", file.string(),
+                                    version, formatVersion),
+                        "Use a newer GraphStep.");
         const fs::path folder = fs::weakly_canonical(file).parent_path();
-        return withPathsMoved(projectFromJson(json), [&](const fs::path& path) { return (folder / path).lexically_normal().string(); });
+        return withPathsMoved(projectFromJson(json),
+                              [&](const fs::path& path) { return (folder / path).lexically_normal().string(); });
     } catch (const Json::exception& error) {
         const std::string_view cause = error.what();
         throw Error(fmt::format("the project {} is damaged: {}", file.string(), cause.substr(cause.find(' ') + 1)),
@@ -126,7 +131,8 @@ void writeProject(const fs::path& file, const Project& project)
     try {
         writeFileAtomically(file, projectJson(withPathsMoved(project, relative)).dump(2) + "\n");
     } catch (const Json::exception&) {
-        throw Error(fmt::format("{} cannot be saved, because a name in it is not UTF-8", file.string()), "Rename that file or node.");
+        throw Error(fmt::format("{} cannot be saved, because a name in it is not UTF-8", file.string()),
+                    "Rename that file or node.");
     }
 }
 

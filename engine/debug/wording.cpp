@@ -18,13 +18,6 @@ std::string printableLines(std::string_view text)
     return result + printable(text);
 }
 
-std::string_view trimmed(std::string_view text)
-{
-    constexpr std::string_view blanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
 std::string takeWord(std::string_view& text)
 {
     std::istringstream stream{std::string(text)};
@@ -39,7 +32,8 @@ int64_t parseCount(std::string_view text, std::string_view what)
     text = trimmed(text);
     int64_t count = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    require(error == std::errc{} && end == text.data() + text.size() && count >= 0, "{} must be a whole number from 0 up, not \"{}\"", what, text);
+    require(error == std::errc{} && end == text.data() + text.size() && count >= 0,
+            "{} must be a whole number from 0 up, not \"{}\"", what, text);
     return count;
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "engine/io/strings.h"
 #include "engine/tensor/tensor.h"
 
 namespace gs {
 
 /// printable(), but line ends and tabs stay.
 std::string printableLines(std::string_view text);
-
-std::string_view trimmed(std::string_view text);
 
 /// Takes the first word off `text`. A word in double quotes may hold spaces, and \" or \\ for those characters.
 std::string takeWord(std::string_view& text);

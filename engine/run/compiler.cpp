@@ -106,7 +106,7 @@ Compiler::Scope Compiler::openScope(const Site& site, std::span<const int> argum
         if (!scope.needed[index])
             continue;
         const Node& node = site.body.nodes[index];
-        scope.layout.slots[index] = newSlots(node.outputCount());
+        scope.layout.firstSlots[index] = newSlots(node.outputCount());
         // Its Merge needs the flag before it is compiled.
         if (node.role == Role::NextIteration)
             scope.flags[index] = newFlags();
@@ -188,7 +188,7 @@ void Compiler::compileOp(Scope& scope, int index, Step step)
         step.kernel = kernelFor(step.node);
         step.wiring.nodeKey = node.isStateful() ? keyOf(step.node.path()) : 0;
     }
-    wire(step, inputs, scope.layout.slots[index], node.outputCount());
+    wire(step, inputs, scope.layout.firstSlots[index], node.outputCount());
     scope.layout.steps[index] = emit(std::move(step));
 }
 
@@ -211,7 +211,7 @@ void Compiler::compileMerge(Scope& scope, int index)
         flags.push_back(isBackEdge(node->inputs[0]) ? 1 : 0);
     step.operands = m_plan->keep(flags);
     scope.flags[index] = step.flag;
-    wire(step, inputs, scope.layout.slots[index], node->outputCount());
+    wire(step, inputs, scope.layout.firstSlots[index], node->outputCount());
     scope.layout.steps[index] = emit(std::move(step));
 }
 
@@ -221,7 +221,7 @@ Compiler::Operand Compiler::operandOf(const Scope& scope, Port port) const
         return {fed->second};
     const Node& source = scope.site.body.nodes[port.node];
     const bool hasOwnFlags = source.role == Role::Switch && scope.flags[port.node] != alwaysLive;
-    return {.slot = scope.layout.slots[port.node] + port.output,
+    return {.slot = scope.layout.firstSlots[port.node] + port.output,
             .flag = scope.flags[port.node] + (hasOwnFlags ? 1 + port.output : 0),
             .mayBeReference = scope.forwardsReference[port.node]
                 || (source.signature && hasReferences(source.signature->outputs)

@@ -90,7 +90,7 @@ void Compiler::compileFrame(Scope& scope, int frame)
 void Compiler::compileCaller(Scope& scope, int index, Step step)
 {
     const NodeRef node = step.node;
-    const int firstOutput = scope.layout.slots[index];
+    const int firstOutput = scope.layout.firstSlots[index];
     const int opening = emit({.guards = {step.guards[0], step.guards[1]}, .node = node});
     std::vector<int> inputs;
     for (const Port port : node->inputs)

@@ -30,7 +30,7 @@ public:
         : m_plan(plan)
         , m_state(state)
         , m_environment(environment)
-        , m_slots(state.slots.data())
+        , m_slots(state.values.data())
         , m_flags(state.flags.data())
     {
     }
@@ -209,18 +209,18 @@ void State::begin(const Plan& plan, const std::map<TensorRef, Tensor>& feeds)
     next = 0;
     last = -1;
     stepsBeforeRun = steps;
-    slots.resize(plan.slotCount);
+    values.resize(plan.slotCount);
     flags.assign(plan.flagCount, 0);
     iterations.assign(plan.blocks.size(), 0);
     ranAt.resize(plan.steps.size());
     resources.dropTemporaries();
     for (const auto& [tensor, slot] : plan.feedSlots)
-        slots[slot] = feeds.at(tensor);
+        values[slot] = feeds.at(tensor);
 }
 
 const Tensor& State::valueAt(int slot) const
 {
-    return slots[slot].dtype() == DType::Reference ? resources.get<Variable>(slots[slot]).value : slots[slot];
+    return values[slot].dtype() == DType::Reference ? resources.get<Variable>(values[slot]).value : values[slot];
 }
 
 std::vector<int64_t> State::iterationsAt(const Plan& plan, int position) const
@@ -266,7 +266,7 @@ NamedTensors resultsOf(const Plan& plan, const State& state)
                         "Fetch the result of the cond instead, or feed a condition that takes this branch.",
                         node.path());
         }
-        const Tensor& value = state.slots[result.slot];
+        const Tensor& value = state.values[result.slot];
         const bool isVariable =
             value.dtype() == DType::Reference || (value.dtype() == DType::Resource && node->op == "VarHandleOp");
         if (result.fetch.isOptional

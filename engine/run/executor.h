@@ -14,7 +14,7 @@ struct State {
     int last = -1; ///< That of the counted step that ran last.
     int64_t steps = 0; ///< Counted steps so far, over all the runs made with this state.
     int64_t stepsBeforeRun = 0;
-    std::vector<Tensor> slots;
+    std::vector<Tensor> values; ///< For each slot.
     std::vector<uint8_t> flags;
     std::vector<int64_t> iterations; ///< For each block.
     std::vector<int64_t> ranAt; ///< For each position, `steps` after it last ran; 0 if it never has.

@@ -22,7 +22,7 @@ int Plan::slotOf(TensorRef tensor) const
 {
     if (const auto fed = feedSlots.find(tensor); fed != feedSlots.end())
         return fed->second;
-    return stepOf(tensor.node) < 0 ? -1 : sites.at(tensor.node.site).slots[tensor.node.index] + tensor.output;
+    return stepOf(tensor.node) < 0 ? -1 : sites.at(tensor.node.site).firstSlots[tensor.node.index] + tensor.output;
 }
 
 std::span<const int> Plan::keep(std::span<const int> list)

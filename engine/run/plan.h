@@ -66,7 +66,7 @@ struct Block {
 struct Plan {
     struct SiteLayout {
         std::vector<int> steps; ///< For each node; -1 where the request does not need it.
-        std::vector<int> slots; ///< Each node's first output.
+        std::vector<int> firstSlots; ///< Each node's first output.
     };
     struct Result {
         Fetch fetch;
