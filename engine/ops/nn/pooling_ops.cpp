@@ -1,0 +1,280 @@
+// Max and average pooling, and their gradients.
+
+#include "engine/ops/math/reduction.h"
+#include "engine/ops/math/simd.h"
+#include "engine/ops/math/widening.h"
+#include "engine/ops/nn/sliding.h"
+#include "engine/tensor/cast.h"
+#include "engine/tensor/parallel.h"
+
+namespace gs {
+namespace {
+
+using Ints = std::vector<int64_t>;
+using Ordered = Types<float, double, int64_t>;
+
+/// A pool's window is in its attributes, or in its last two inputs.
+class Pool {
+public:
+    Pool(const Node& node, const Ints& sizes, const Ints& strides)
+        : channelWindow(channelWindowOf(node, sizes, strides))
+        , spec(node, channelWindow > 1 ? Ints(sizes.size(), 1) : strides)
+        , m_sizes(spec.spatial(channelWindow > 1 ? Ints(sizes.size(), 1) : sizes, "ksize"))
+    {
+    }
+    explicit Pool(const Node& node)
+        : Pool(node, node.attr<Ints>("ksize"), node.attr<Ints>("strides"))
+    {
+    }
+
+    Window over(const Shape& input) const { return spec.over(input, m_sizes); }
+    Shape outputShape(const Window& window) const
+    {
+        require(window.channels == unknownDim || window.channels % channelWindow == 0,
+                "a window of {} channels does not divide the input's {}", channelWindow, window.channels);
+        return window.outputShape(window.channels == unknownDim ? unknownDim : window.channels / channelWindow);
+    }
+
+    /// More than 1 for a MaxPool over the channels alone.
+    int64_t channelWindow;
+    WindowSpec spec;
+
+private:
+    static int64_t channelWindowOf(const Node& node, const Ints& sizes, const Ints& strides)
+    {
+        const bool isAllowed = (node.op == "MaxPool" || node.op == "MaxPoolV2") && !hasChannelsFirst(node);
+        const bool isOverChannels =
+            isAllowed && sizes.size() == 4 && sizes == Ints{1, 1, 1, sizes[3]} && strides == sizes;
+        return isOverChannels ? std::max<int64_t>(sizes[3], 1) : 1;
+    }
+
+    Shape m_sizes;
+};
+
+template <class List, class Make>
+Kernel pooling(const Node& node, std::vector<int> images, Make make)
+{
+    return kernelFor<List>(node, [&]<class T>() {
+        const auto compute = make.template operator()<T>();
+        if (node.hasAttr("ksize"))
+            return withChannelsLast(node, images, [compute, pool = Pool(node)](Call& call) { compute(call, pool); });
+        return withChannelsLast(node, images, [compute, node](Call& call) {
+            const int last = call.inputCount() - 1;
+            compute(call, Pool(node, call.in(last - 1).toInts(), call.in(last).toInts()));
+        });
+    });
+}
+
+void maxPool(Call& call, const Pool& pool)
+{
+    const Tensor& input = call.in(0);
+    const Window window = pool.over(input.shape());
+    Tensor& output = call.allocate(0, input.dtype(), pool.outputShape(window));
+    if (pool.channelWindow > 1)
+        reduceMiddle(Reduction::Max, input, {output.size(), pool.channelWindow, 1}, output);
+    else
+        maxWindows(input, window, output);
+}
+
+/// Divides each output pixel by the number of its taps that are not padding.
+template <class T>
+void divideByTaps(const Window& window, Tensor& sums)
+{
+    const auto inside = [&](int axis, int64_t position) {
+        const auto [first, end] = window.axes[axis].tapsInside(position);
+        return end - first;
+    };
+    T* values = sums.mutableData<T>();
+    const int64_t width = window.axes[2].output;
+    const int64_t height = window.axes[1].output;
+    const int64_t channels = window.channels;
+    parallelFor(sums.size() ? sums.size() / (width * channels) : 0, 0.3 * width * channels,
+                [&](int64_t begin, int64_t end) {
+                    for (int64_t row = begin; row < end; ++row) {
+                        const int64_t rows = inside(0, row / height % window.axes[0].output) * inside(1, row % height);
+                        for (int64_t x = 0; x < width; ++x) {
+                            const auto taps = static_cast<T>(rows * inside(2, x));
+                            for (T& value : std::span(values + (row * width + x) * channels, channels))
+                                value /= taps;
+                        }
+                    }
+                });
+}
+
+template <class T>
+void avgPool(Call& call, const Pool& pool)
+{
+    const Window window = pool.over(call.in(0).shape());
+    sumWindows(call.in(0), window, call.allocate(0, call.in(0).dtype(), pool.outputShape(window)));
+    divideByTaps<T>(window, call.out());
+}
+
+/// Each image goes to one thread, so `visit(outputPixel)` may add to that image's input pixels.
+template <class Visit>
+void forEachOutputPixel(const Window& window, Visit visit)
+{
+    const int64_t pixels = window.channels ? window.outputPixels() : 0;
+    parallelFor(pixels ? window.batch : 0, 1.0 * pixels * window.channels * window.taps(),
+                [&](int64_t begin, int64_t end) {
+                    for (int64_t pixel = begin * pixels; pixel < end * pixels; ++pixel)
+                        visit(pixel);
+                });
+}
+
+template <class T>
+void avgPoolGrad(Call& call, const Pool& pool)
+{
+    const Shape shape = pool.spec.toChannelsLast(shapeFrom(call.in(0)));
+    const Window window = pool.over(shape);
+    Tensor shares = call.in(1);
+    expectGradientShape(shares.shape(), pool.outputShape(window));
+    divideByTaps<T>(window, shares);
+    call.out() = Tensor::zeros(dtypeOf<T>, shape);
+    const T* share = shares.data<T>();
+    T* result = call.out().mutableData<T>();
+    const int64_t channels = window.channels;
+    forEachOutputPixel(window, [&](int64_t pixel) {
+        window.forEachTap(pixel, [=](int64_t, int64_t source) {
+            for (int64_t at = 0; at < channels; ++at)
+                result[source * channels + at] += share[pixel * channels + at];
+        });
+    });
+}
+
+/// Calls use(outputIndex, inputIndex) with the first maximum of each window and channel.
+template <class T, class Use>
+void forEachMaximum(const Tensor& input, const Window& window, Use use)
+{
+    constexpr int64_t block = 64;
+    const T* values = input.data<T>();
+    const int64_t channels = window.channels;
+    forEachOutputPixel(window, [&](int64_t pixel) {
+        for (int64_t first = 0; first < channels; first += block) {
+            const int64_t count = std::min(block, channels - first);
+            T best[block];
+            int32_t distance[block];
+            int64_t origin = -1;
+            window.forEachTap(pixel, [&](int64_t, int64_t source) {
+                const T* candidates = values + source * channels + first;
+                if (origin < 0) {
+                    origin = source;
+                    std::copy_n(candidates, count, best);
+                    std::fill_n(distance, count, 0);
+                }
+                const auto here = static_cast<int32_t>(source - origin);
+                for (int64_t at = 0; at < count; ++at) {
+                    const bool isBetter = candidates[at] > best[at];
+                    distance[at] = choose(isBetter, here, distance[at]);
+                    best[at] = choose(isBetter, candidates[at], best[at]);
+                }
+            });
+            for (int64_t at = 0; origin >= 0 && at < count; ++at)
+                use(pixel * channels + first + at, (origin + distance[at]) * channels + first + at);
+        }
+    });
+}
+
+/// The first order sends the gradient to the maxima, and the second fetches it from them.
+template <class T, int order>
+void maxPoolGrad(Call& call, const Pool& pool)
+{
+    const Shape& input = call.in(0).shape();
+    const Window window = pool.over(input);
+    const Shape output = pool.outputShape(window);
+    expectGradientShape(call.in(2).shape(), order == 1 ? output : input);
+    call.out() = Tensor::zeros(dtypeOf<T>, order == 1 ? input : output);
+    const T* gradient = call.in(2).data<T>();
+    T* result = call.out().mutableData<T>();
+    forEachMaximum<T>(cast(call.in(0), dtypeOf<T>), window, [=](int64_t outputAt, int64_t inputAt) {
+        result[order == 1 ? inputAt : outputAt] += gradient[order == 1 ? outputAt : inputAt];
+    });
+}
+
+Kernel maxPoolWithArgmax(const Node& node)
+{
+    return pooling<Ordered>(node, {0}, [&]<class T>() {
+        return [withBatch = node.attr<bool>("include_batch_in_index"),
+                dtype = node.attr<DType>("Targmax")](Call& call, const Pool& pool) {
+            maxPool(call, pool);
+            const Window window = pool.over(call.in(0).shape());
+            Tensor positions = Tensor::zeros(DType::Int64, call.out().shape());
+            auto* position = positions.mutableData<int64_t>();
+            forEachMaximum<T>(call.in(0), window, [&](int64_t outputAt, int64_t inputAt) {
+                position[outputAt] = withBatch ? inputAt : inputAt % (window.inputPixels() * window.channels);
+            });
+            castInto(call.out(1), positions, dtype);
+        };
+    });
+}
+
+Kernel maxPoolGradWithArgmax(const Node& node)
+{
+    return pooling<Ordered>(node, {}, [&]<class T>() {
+        return [withBatch = node.attr<bool>("include_batch_in_index")](Call& call, const Pool& pool) {
+            const Window window = pool.over(call.in(0).shape());
+            expectGradientShape(call.in(1).shape(), pool.outputShape(window));
+            expectGradientShape(call.in(1).shape(), call.in(2).shape());
+            call.out() = Tensor::zeros(dtypeOf<T>, call.in(0).shape());
+            const Ints positions = call.in(2).toInts();
+            const std::span<T> result = call.out().mutableValues<T>();
+            for (int64_t at = 0; at < std::ssize(positions); ++at) {
+                const int64_t image = withBatch ? 0 : at / (window.outputPixels() * window.channels);
+                const int64_t target = positions[at] + image * window.inputPixels() * window.channels;
+                require(target >= 0 && target < std::ssize(result), "the argmax {} is outside an input of shape {}",
+                        positions[at], call.in(0).shape());
+                result[target] += call.in(1).data<T>()[at];
+            }
+        };
+    });
+}
+
+void poolShape(Inference& inference)
+{
+    const Node& node = inference.node();
+    const int last = inference.inputCount() - 1;
+    if (!node.hasAttr("ksize") && !(inference.value(last - 1) && inference.value(last)))
+        return inference.set(0, Shape::ofRank(4));
+    const Pool pool =
+        node.hasAttr("ksize") ? Pool(node) : Pool(node, *inference.toInts(last - 1), *inference.toInts(last));
+    const Shape shape = pool.outputShape(pool.over(pool.spec.toChannelsLast(inference.shape(0))));
+    for (int output = 0; output < inference.outputCount(); ++output)
+        inference.set(output, pool.spec.fromChannelsLast(shape));
+}
+
+int imageRank(const Node& node)
+{
+    return node.op.find("3D") == std::string_view::npos ? 4 : 5;
+}
+
+template <int order>
+Kernel maxPoolGradKernel(const Node& node)
+{
+    return pooling<Ordered>(node, {0, 2}, []<class T>() { return maxPoolGrad<T, order>; });
+}
+
+} // namespace
+
+void addPoolingOps(OpRegistry& ops)
+{
+    const auto inputShape = [](Inference& in) { in.set(0, in.shape(0).withRank(imageRank(in.node()))); };
+    ops.add({
+        {"MaxPool", [](const Node& node) { return pooling<Ordered>(node, {0}, []<class>() { return maxPool; }); },
+         poolShape},
+        {"AvgPool", [](const Node& node) { return pooling<Floats>(node, {0}, []<class T>() { return avgPool<T>; }); },
+         poolShape},
+        {"AvgPoolGrad",
+         [](const Node& node) { return pooling<Floats>(node, {1}, []<class T>() { return avgPoolGrad<T>; }); },
+         [](Inference& in) { in.set(0, in.asShape(0).withRank(imageRank(in.node()))); }},
+        {"MaxPoolGrad", maxPoolGradKernel<1>, inputShape},
+        {"MaxPoolGradGrad", maxPoolGradKernel<2>, poolShape},
+        {"MaxPoolWithArgmax", maxPoolWithArgmax, poolShape},
+        {"MaxPoolGradWithArgmax", maxPoolGradWithArgmax, inputShape},
+    });
+    ops.alias("MaxPool", {"MaxPoolV2", "MaxPool3D"});
+    ops.alias("AvgPool", {"AvgPool3D"});
+    ops.alias("AvgPoolGrad", {"AvgPool3DGrad"});
+    ops.alias("MaxPoolGrad", {"MaxPoolGradV2", "MaxPool3DGrad"});
+    ops.alias("MaxPoolGradGrad", {"MaxPoolGradGradV2", "MaxPool3DGradGrad"});
+}
+
+} // namespace gs
