@@ -1,0 +1,49 @@
+#pragma once
+
+#include "engine/tensor/tensor.h"
+
+#include <QString>
+
+namespace gs {
+
+enum class PlotKind : uint8_t { Line, Scatter, Bar, Histogram, Heatmap };
+
+/// "line", "scatter", "bar", "histogram" and "heatmap", in PlotKind's order.
+QStringList plotKindNames();
+
+/// A NaN in `y` leaves a gap.
+struct Series {
+    QString name;
+    std::vector<double> x;
+    std::vector<double> y;
+};
+
+/// What a plot shows. Making one reads every element, so do that off the window's thread.
+/// A histogram counts each series' `y`, and a heatmap has a row for each series.
+struct PlotData {
+    PlotKind kind = PlotKind::Line;
+    QString title;
+    QString xLabel;
+    QString yLabel;
+    QString note; ///< What was left out or summarised.
+    std::vector<Series> series;
+    bool logX = false;
+    bool logY = false;
+
+    bool isEmpty() const { return series.empty(); }
+    /// Adds the other plot's series to this one.
+    void add(PlotData other);
+};
+
+// These choose a kind that suits the tensor unless one is given, and throw an Error if it is not numeric.
+// Axes of size 1 are ignored, and a matrix gives several series or a heatmap.
+
+PlotData plotAgainstIndex(const QString& name, const Tensor& tensor, std::optional<PlotKind> kind = {});
+PlotData plotAgainst(const QString& name, const Tensor& tensor, const QString& xName, const Tensor& x,
+                     std::optional<PlotKind> kind = {});
+/// A tensor's values over time, where `xLabel` is "iteration" or "training step". A few elements get a series each;
+/// more are summarised as min, mean and max. With no `x`, the values are numbered from 0.
+PlotData plotOverTime(const QString& name, std::span<const Tensor> values, const QString& xLabel,
+                      std::vector<double> x = {}, std::optional<PlotKind> kind = {});
+
+} // namespace gs

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/plots/plot_data.h"
+#include "ui/theme/theme.h"
+
+#include <QSize>
+
+namespace gs {
+
+/// Draws a PNG, SVG or PDF, by the name's ending. Needs a QApplication and its thread, but no display.
+/// Throws an Error, leaving any old file whole.
+void savePlot(const PlotData& data, const QString& path, const Theme& theme = Theme::light(), QSize size = {800, 500});
+
+} // namespace gs
