@@ -91,19 +91,9 @@ struct GatherNd : Source {
     bool ignoresBad;
 };
 
-/// What is left of the data's shape after that of its indices.
-Shape sliceShapeOf(const Shape& data, const Shape& indices)
-{
-    if (!indices.hasRank())
-        return indices;
-    require(data.slice(0, indices.rank()).isCompatibleWith(indices),
-            "the data's shape {} must start with the indices' shape {}", data, indices);
-    return data.slice(indices.rank());
-}
-
 Shape partitionShape(const Operands& in)
 {
-    return Shape{unknownDim} + sliceShapeOf(in.shape(0), in.shape(1));
+    return Shape{unknownDim} + shapeAfterIndices(in.shape(0), in.shape(1));
 }
 
 void dynamicPartition(Call& call)
@@ -125,7 +115,7 @@ Shape stitchedShape(const Operands& in)
     Shape slice = Shape::unknown();
     int64_t length = 0;
     for (int part = 0; part < count; ++part) {
-        slice = merge(slice, sliceShapeOf(in.shape(count + part), in.shape(part)));
+        slice = merge(slice, shapeAfterIndices(in.shape(count + part), in.shape(part)));
         const Ints indices = in.ints(part);
         if (!indices.isKnown())
             length = unknownDim;

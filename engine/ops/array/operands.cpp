@@ -101,6 +101,15 @@ ShapeRule ruleFrom(ShapeFunction shape)
     };
 }
 
+ShapeRule shapesFromAttr(std::string_view attr)
+{
+    return [attr](Inference& inference) {
+        const auto shapes = inference.node().attr<std::vector<Shape>>(attr);
+        for (int output = 0; std::ssize(shapes) == inference.outputCount() && output < std::ssize(shapes); ++output)
+            inference.set(output, shapes[output]);
+    };
+}
+
 void requireRankAtLeast(const Shape& shape, int rank)
 {
     require(!shape.hasRank() || shape.rank() >= rank, "expected at least {} {}, but the shape is {}", rank,

@@ -90,6 +90,10 @@ using ShapeFunction = Shape (*)(const Operands&);
 Op shaped(std::string_view name, ShapeFunction shape, void (*run)(Call&, const Shape&));
 /// Every output has the shape that the function gives.
 ShapeRule ruleFrom(ShapeFunction shape);
+/// For outputs of which nothing can be said.
+inline void unknownShapes(Inference&) { }
+/// Gives the outputs the shapes that an attribute lists, if it lists one for each.
+ShapeRule shapesFromAttr(std::string_view attr);
 inline Shape anyVector(const Operands&)
 {
     return {unknownDim};

@@ -150,6 +150,15 @@ Shape shapeAtTuples(const Shape& indices, const Shape& whole)
     return indices.slice(0, -1) + whole.slice(static_cast<int>(depth));
 }
 
+Shape shapeAfterIndices(const Shape& data, const Shape& indices)
+{
+    if (!indices.hasRank())
+        return indices;
+    require(data.slice(0, indices.rank()).isCompatibleWith(indices),
+            "the data's shape {} must start with the indices' shape {}", data, indices);
+    return data.slice(indices.rank());
+}
+
 bool ignoresBadIndices(const Node& node)
 {
     return choiceOf(node, "bad_indices_policy", {"", "DEFAULT", "ERROR", "IGNORE"}) == 3;

@@ -21,6 +21,8 @@ void combineRows(Tensor& target, const Ints& rows, int64_t rowSize, const Tensor
 std::vector<int64_t> rowsOfTuples(const Tensor& indices, const Shape& shape, bool ignoreBad = false);
 /// The shape of all the slices that such tuples name.
 Shape shapeAtTuples(const Shape& indices, const Shape& whole);
+/// What is left of the data's shape after that of its indices, with which it must start.
+Shape shapeAfterIndices(const Shape& data, const Shape& indices);
 /// From the attribute bad_indices_policy.
 bool ignoresBadIndices(const Node& node);
 

@@ -1,0 +1,306 @@
+// Random numbers. Each distribution is written once, for every way in which an op can name its stream.
+
+#include "engine/ops/array/rows.h"
+#include "engine/ops/random/philox.h"
+#include "engine/ops/state/variables.h"
+#include "engine/tensor/cast.h"
+#include "engine/tensor/dispatch.h"
+
+#include <random>
+
+namespace gs {
+namespace {
+
+constexpr int32_t philoxAlgorithm = 1;
+constexpr uint64_t blocksPerValue = 256; ///< What a generator reserves.
+
+void requirePhilox(const Tensor& algorithm)
+{
+    constexpr int automatic = 3;
+    require(algorithm.toInt() == philoxAlgorithm || algorithm.toInt() == automatic,
+            "random algorithm {} is not implemented; only Philox (1) is", algorithm.toInt());
+}
+
+Philox streamOfSeed(const Tensor& seed)
+{
+    require(seed.shape() == Shape{2}, "the seed must have shape [2], but has shape {}", seed.shape());
+    return Philox::fromSeeds(Ints(seed)[0], Ints(seed)[1]);
+}
+
+/// The stream in the variable of a tf.random.Generator.
+Philox generatorStream(const Call& call)
+{
+    const std::span<const int64_t> state = readVariable(call).values<int64_t>();
+    require(state.size() >= 3, "a generator's state needs 3 numbers, but has {}", state.size());
+    return {static_cast<uint64_t>(state[2]), static_cast<uint64_t>(state[0]), static_cast<uint64_t>(state[1])};
+}
+
+void advanceGenerator(const Call& call, uint64_t values)
+{
+    const Philox next = generatorStream(call).skipped(values * blocksPerValue);
+    int64_t* state = editVariable(call).mutableData<int64_t>();
+    state[0] = static_cast<int64_t>(next.counterLow);
+    state[1] = static_cast<int64_t>(next.counterHigh);
+}
+
+/// Where a node's stream comes from: a seed, a key and counter, a generator, or the run itself.
+class StreamSource {
+public:
+    explicit StreamSource(const Node& node)
+        : m_seedInput(node.inputNamed("seed"))
+        , m_keyInput(node.inputNamed("key"))
+        , m_algorithmInput(std::max(node.inputNamed("alg"), node.inputNamed("algorithm")))
+        , m_usesGenerator(node.inputNamed("resource") == 0)
+        , m_seed(node.attrOr<int64_t>("seed", 0))
+        , m_seed2(node.attrOr<int64_t>("seed2", 0))
+    {
+    }
+
+    template <class Draw>
+    void draw(const Call& call, Draw make) const
+    {
+        if (m_algorithmInput >= 0)
+            requirePhilox(call.in(m_algorithmInput));
+        call.out() = make(streamIn(call));
+        if (m_usesGenerator)
+            advanceGenerator(call, call.out().size());
+    }
+
+private:
+    Philox streamIn(const Call& call) const
+    {
+        if (m_usesGenerator)
+            return generatorStream(call);
+        if (m_seedInput >= 0)
+            return streamOfSeed(call.in(m_seedInput));
+        if (m_keyInput >= 0) {
+            const std::span<const uint64_t> counter = call.in(m_keyInput + 1).values<uint64_t>();
+            require(counter.size() >= 2, "the counter needs 2 numbers, but has {}", counter.size());
+            return {call.in(m_keyInput).item<uint64_t>(), counter[0], counter[1]};
+        }
+        // An op with seeds of its own starts, under run seed 0, with the numbers that TensorFlow gives it.
+        const auto [runSeed, node, execution] = call.nextRandomKey();
+        const uint64_t variation = runSeed == 0 && execution == 0 ? 0 : Philox::fromSeeds(runSeed, execution).key;
+        return {m_seed ^ variation, 0, m_seed == 0 && m_seed2 == 0 ? node : m_seed2};
+    }
+
+    int m_seedInput;
+    int m_keyInput;
+    int m_algorithmInput;
+    bool m_usesGenerator;
+    uint64_t m_seed;
+    uint64_t m_seed2;
+};
+
+using Distribution = Tensor (*)(const Philox&, DType, const Shape&);
+
+struct Sample {
+    explicit Sample(const Node& node, Distribution distribution = nullptr)
+        : source(node)
+        , distribution(distribution)
+        , dtype(node.outputTypes.at(0))
+        , shapeInput(node.inputNamed("shape"))
+    {
+    }
+
+    Shape shape(const Operands& in) const { return in.asShape(shapeInput); }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        source.draw(call, [&](const Philox& stream) { return distribution(stream, dtype, shape); });
+    }
+
+    StreamSource source;
+    Distribution distribution;
+    DType dtype;
+    int shapeInput;
+};
+
+struct UniformInt : Sample {
+    using Sample::Sample;
+
+    void run(Call& call, const Shape& shape) const
+    {
+        source.draw(call, [&](const Philox& stream) {
+            Tensor result = uniformBits(stream, dtype, shape);
+            dispatch<Indices>(dtype, [&]<class T>() {
+                using Bits = std::make_unsigned_t<T>;
+                const T low = call.in(call.inputCount() - 2).item<T>();
+                const T high = call.in(call.inputCount() - 1).item<T>();
+                require(low < high || result.size() == 0, "minval {} must be less than maxval {}", low, high);
+                for (T& value : result.mutableValues<T>())
+                    value = low + static_cast<T>(static_cast<Bits>(value) % static_cast<Bits>(high - low));
+            });
+            return result;
+        });
+    }
+};
+
+/// A distribution with one parameter, sampled `shape` times for each of its values.
+struct SamplePerParameter : Sample {
+    SamplePerParameter(const Node& node, double (*sample)(RandomWords&, double))
+        : Sample(node)
+        , sample(sample)
+    {
+    }
+
+    Shape shape(const Operands& in) const { return in.asShape(0) + in.shape(1); }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        source.draw(call, [&](const Philox& stream) {
+            const Tensor parameters = cast(call.in(1), DType::Float64);
+            Tensor result(DType::Float64, shape);
+            RandomWords words(stream);
+            int64_t at = 0;
+            for (double& value : result.mutableValues<double>())
+                value = sample(words, parameters.data<double>()[at++ % parameters.size()]);
+            return cast(result, dtype);
+        });
+    }
+
+    double (*sample)(RandomWords&, double);
+};
+
+double sampleGamma(RandomWords& words, double alpha)
+{
+    return alpha > 0 && std::isfinite(alpha) ? std::gamma_distribution<double>(alpha)(words) : NAN;
+}
+
+double samplePoisson(RandomWords& words, double rate)
+{
+    require(rate >= 0 && rate < 1e18, "a Poisson rate cannot be {}", rate);
+    return rate == 0 ? 0 : static_cast<double>(std::poisson_distribution<int64_t>(rate)(words));
+}
+
+struct Multinomial : Sample {
+    using Sample::Sample;
+
+    Shape shape(const Operands& in) const { return {in.shape(0).withRank(2)[0], in.dim(1)}; }
+
+    /// Running totals of the weights. A logit that is not finite has none.
+    static std::vector<double> cumulativeWeights(std::span<const double> logits)
+    {
+        double highest = std::numeric_limits<double>::lowest();
+        for (const double logit : logits)
+            highest = std::isfinite(logit) ? std::max(highest, logit) : highest;
+        std::vector<double> totals;
+        double total = 0;
+        for (const double logit : logits)
+            totals.push_back(total += std::isfinite(logit) ? std::exp(logit - highest) : 0);
+        return totals;
+    }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        const Tensor logits = cast(call.in(0), DType::Float64);
+        require(logits.dim(1) > 0, "there are no classes in logits of shape {}", logits.shape());
+        source.draw(call, [&](const Philox& stream) {
+            Tensor result(DType::Int64, shape);
+            int64_t* next = result.mutableData<int64_t>();
+            RandomWords words(stream);
+            for (int64_t row = 0; row < shape[0]; ++row) {
+                const std::vector<double> totals = cumulativeWeights(logits.row(row).values<double>());
+                for (int64_t sample = 0; sample < shape[1]; ++sample)
+                    *next++ = std::ranges::upper_bound(totals, words.uniform() * totals.back()) - totals.begin();
+            }
+            return cast(result, dtype);
+        });
+    }
+};
+
+struct Shuffle : Sample {
+    using Sample::Sample;
+
+    Shape shape(const Operands& in) const { return in.shape(0); }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        source.draw(call, [&](const Philox& stream) {
+            if (shape.size() <= 1)
+                return call.in(0);
+            std::vector<int64_t> order(shape[0]);
+            std::iota(order.begin(), order.end(), 0);
+            RandomWords words(stream);
+            for (size_t at = 0; at + 1 < order.size(); ++at)
+                std::swap(order[at], order[at + words() % (order.size() - at)]);
+            return slicesAt(call.in(0), 0, order);
+        });
+    }
+};
+
+void keyAndCounter(Call& call)
+{
+    const Philox stream = streamOfSeed(call.in(0));
+    call.out(0) = Tensor::from<uint64_t>({stream.key});
+    call.out(1) = Tensor::from<uint64_t>({stream.counterLow, stream.counterHigh});
+    if (call.outputCount() > 2)
+        call.out(2) = Tensor::scalar(philoxAlgorithm);
+}
+
+void keyAndCounterShapes(Inference& inference)
+{
+    scalarShapes(inference);
+    inference.set(0, {1});
+    inference.set(1, {2});
+}
+
+void algorithm(Call& call)
+{
+    call.out() = Tensor::scalar(philoxAlgorithm);
+}
+
+void readAndSkip(Call& call)
+{
+    requirePhilox(call.in(1));
+    if (call.outputCount() > 0)
+        call.out() = readVariable(call).window(0, {3});
+    advanceGenerator(call, call.in(2).toInt());
+}
+
+Shape stateShape(const Operands&)
+{
+    return {3};
+}
+
+Shape requestedShape(const Operands& in)
+{
+    return in.asShape(0);
+}
+
+} // namespace
+
+void addRandomOps(OpRegistry& ops)
+{
+    ops.add({
+        opFrom<Sample>("RandomUniform", uniformFloats),
+        opFrom<Sample>("RandomStandardNormal", normalFloats),
+        opFrom<Sample>("TruncatedNormal", truncatedNormalFloats),
+        opFrom<Sample>("StatelessRandomUniformFullInt", uniformBits),
+        opFrom<UniformInt>("RandomUniformInt"),
+        opFrom<SamplePerParameter>("RandomGamma", sampleGamma),
+        opFrom<SamplePerParameter>("RandomPoissonV2", samplePoisson),
+        opFrom<Multinomial>("Multinomial"),
+        opFrom<Shuffle>("RandomShuffle"),
+        {"StatelessRandomGetKeyCounter", always(keyAndCounter), keyAndCounterShapes},
+        {"StatelessRandomGetAlg", always(algorithm), scalarShapes},
+        {"RngReadAndSkip", always(readAndSkip), ruleFrom(stateShape)},
+        {"ParameterizedTruncatedNormal", {}, ruleFrom(requestedShape)},
+    });
+    ops.alias("RandomUniform", {"StatelessRandomUniform", "StatelessRandomUniformV2", "StatefulUniform"});
+    ops.alias("RandomStandardNormal",
+              {"StatelessRandomNormal", "StatelessRandomNormalV2", "StatefulStandardNormal", "StatefulStandardNormalV2"});
+    ops.alias("TruncatedNormal", {"StatelessTruncatedNormal", "StatelessTruncatedNormalV2", "StatefulTruncatedNormal"});
+    ops.alias("StatelessRandomUniformFullInt", {"StatelessRandomUniformFullIntV2", "StatefulUniformFullInt"});
+    ops.alias("RandomUniformInt", {"StatelessRandomUniformInt", "StatelessRandomUniformIntV2", "StatefulUniformInt"});
+    ops.alias("RandomPoissonV2", {"RandomPoisson"});
+    ops.alias("Multinomial", {"StatelessMultinomial"});
+    ops.alias("RandomShuffle", {"StatelessShuffle"});
+    ops.alias("StatelessRandomGetKeyCounter", {"StatelessRandomGetKeyCounterAlg"});
+    ops.alias("RngReadAndSkip", {"RngSkip"});
+    ops.alias("ParameterizedTruncatedNormal",
+              {"StatelessParameterizedTruncatedNormal", "StatelessRandomBinomial", "StatelessRandomGammaV2",
+               "StatelessRandomGammaV3", "StatelessRandomPoisson"});
+}
+
+} // namespace gs
