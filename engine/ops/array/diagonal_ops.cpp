@@ -103,7 +103,8 @@ public:
             inMatrices.addAxis(batch, matrices[-2] * columns).addAxis(length, columns + 1);
             View inPacked((band.highest - k) * longest + (alignsRight ? longest - length : 0));
             inPacked.addAxis(batch, band.count() * longest).addAxis(length, 1);
-            (packs ? inPacked : inMatrices).write(target, (packs ? inMatrices : inPacked).read(source, {batch, length}));
+            (packs ? inPacked : inMatrices)
+                .write(target, (packs ? inMatrices : inPacked).read(source, {batch, length}));
         }
     }
 

@@ -129,6 +129,13 @@ void storeInts(Tensor& result, DType dtype, std::span<const int64_t> values, con
     });
 }
 
+std::optional<std::string_view> knownOpName(std::string_view name)
+{
+    static const std::vector<std::string_view> names = signatureNames();
+    const auto found = std::ranges::lower_bound(names, name);
+    return found != names.end() && *found == name ? std::optional(*found) : std::nullopt;
+}
+
 int choiceOf(const Node& node, std::string_view attr, std::initializer_list<std::string_view> choices)
 {
     const auto value = node.attrOr(attr, std::string(*choices.begin()));

@@ -149,6 +149,9 @@ inline void storeInt(Tensor& result, DType dtype, int64_t value)
     storeInts(result, dtype, {&value, 1}, {});
 }
 
+/// The same name in lasting storage, if TensorFlow has such an op.
+std::optional<std::string_view> knownOpName(std::string_view name);
+
 /// The position of a string attribute's value among those that the op allows.
 int choiceOf(const Node& node, std::string_view attr, std::initializer_list<std::string_view> choices);
 

@@ -97,15 +97,18 @@ void addScatterOps(OpRegistry& ops)
         {"Div", Combine::Divide},    {"Min", Combine::Min}, {"Max", Combine::Max},
     };
     const std::pair<std::string_view, KernelFactory (*)(Combine)> forms[] = {
-        {"Scatter", scatterIntoVariable},           {"ResourceScatter", scatterIntoVariable},
-        {"ScatterNd", scatterTuplesIntoVariable},   {"ResourceScatterNd", scatterTuplesIntoVariable},
-        {"TensorScatter", scatterTuplesIntoTensor}, {"ScatterNdNonAliasing", scatterTuplesIntoTensor},
+        {"Scatter", scatterIntoVariable},
+        {"ResourceScatter", scatterIntoVariable},
+        {"ScatterNd", scatterTuplesIntoVariable},
+        {"ResourceScatterNd", scatterTuplesIntoVariable},
+        {"TensorScatter", scatterTuplesIntoTensor},
+        {"ScatterNdNonAliasing", scatterTuplesIntoTensor},
         {"Inplace", scatterIntoTensor},
     };
     for (const auto& [form, kernel] : forms) {
         for (const auto& [name, how] : combinations) {
-            if (const OpSignature* signature = findSignature(fmt::format("{}{}", form, name)))
-                ops.add({signature->name, kernel(how), shapeOfInput()});
+            if (const auto op = knownOpName(fmt::format("{}{}", form, name)))
+                ops.add({*op, kernel(how), shapeOfInput()});
         }
     }
     ops.add(opFrom<ScatterNd>("ScatterNd"));

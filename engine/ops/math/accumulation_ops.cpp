@@ -1,5 +1,6 @@
 // Sums of many tensors, and running totals along an axis.
 
+#include "engine/ops/array/combine.h"
 #include "engine/ops/math/elementwise.h"
 #include "engine/ops/math/folding.h"
 #include "engine/ops/math/reduction.h"
@@ -34,8 +35,17 @@ void addAll(const BinaryLoop& add, Call& call)
     });
 }
 
+void addVariants(Call& call)
+{
+    call.out() = call.in(0);
+    for (int input = 1; input < call.inputCount(); ++input)
+        call.out() = sumOf(call.out(), call.in(input));
+}
+
 Kernel addN(const Node& node)
 {
+    if (node.attr<DType>("T") == DType::Variant)
+        return addVariants;
     return kernelFor<WideNumbers>(node, []<class T>() {
         return [add = binaryLoop<T, Cost::Trivial>(std::plus<T>())](Call& call) { addAll(add, call); };
     });

@@ -79,8 +79,9 @@ Philox::Block Philox::block(uint64_t index) const
     const auto low = [](uint64_t pair) { return static_cast<uint32_t>(pair); };
     const auto high = [](uint64_t pair) { return static_cast<uint32_t>(pair >> 32); };
     const Philox at = skipped(index);
-    const auto words = r123::Philox4x32()(
-        {{low(at.counterLow), high(at.counterLow), low(at.counterHigh), high(at.counterHigh)}}, {{low(key), high(key)}});
+    const auto words =
+        r123::Philox4x32()({{low(at.counterLow), high(at.counterLow), low(at.counterHigh), high(at.counterHigh)}},
+                           {{low(key), high(key)}});
     return {words[0], words[1], words[2], words[3]};
 }
 

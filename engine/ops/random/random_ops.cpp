@@ -288,8 +288,9 @@ void addRandomOps(OpRegistry& ops)
         {"ParameterizedTruncatedNormal", {}, ruleFrom(requestedShape)},
     });
     ops.alias("RandomUniform", {"StatelessRandomUniform", "StatelessRandomUniformV2", "StatefulUniform"});
-    ops.alias("RandomStandardNormal",
-              {"StatelessRandomNormal", "StatelessRandomNormalV2", "StatefulStandardNormal", "StatefulStandardNormalV2"});
+    ops.alias(
+        "RandomStandardNormal",
+        {"StatelessRandomNormal", "StatelessRandomNormalV2", "StatefulStandardNormal", "StatefulStandardNormalV2"});
     ops.alias("TruncatedNormal", {"StatelessTruncatedNormal", "StatelessTruncatedNormalV2", "StatefulTruncatedNormal"});
     ops.alias("StatelessRandomUniformFullInt", {"StatelessRandomUniformFullIntV2", "StatefulUniformFullInt"});
     ops.alias("RandomUniformInt", {"StatelessRandomUniformInt", "StatelessRandomUniformIntV2", "StatefulUniformInt"});

@@ -42,7 +42,8 @@ void describeHandle(const Inference& inference, std::vector<Fact> contents)
 
 void requireDType(const TensorArray& array, DType dtype)
 {
-    require(array.options().dtype == dtype, "the TensorArray holds {}, but is read as {}", array.options().dtype, dtype);
+    require(array.options().dtype == dtype, "the TensorArray holds {}, but is read as {}", array.options().dtype,
+            dtype);
 }
 
 struct Create {

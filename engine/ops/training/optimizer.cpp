@@ -150,8 +150,8 @@ void addOptimizer(OpRegistry& ops, std::initializer_list<std::string_view> names
     };
     for (const std::string_view name : names) {
         for (const std::string_view form : {"", "Resource", "Sparse", "ResourceSparse"}) {
-            if (const OpSignature* signature = findSignature(fmt::format("{}Apply{}", form, name)))
-                ops.add({signature->name, kernel, shapeOfInput()});
+            if (const auto op = knownOpName(fmt::format("{}Apply{}", form, name)))
+                ops.add({*op, kernel, shapeOfInput()});
         }
     }
 }

@@ -41,11 +41,13 @@ void updateRun(const Settings<T>& given, const std::array<T*, maxOptimizerVariab
 template <int variables, class Update>
 Formula formula(Update)
 {
-    return []<size_t... slot>(std::index_sequence<slot...>) -> Formula {
+    return []<size_t... slot>(std::index_sequence<slot...>)->Formula
+    {
         return {variables,
                 {updateRun<Update, float, false, slot...>, updateRun<Update, float, true, slot...>},
                 {updateRun<Update, double, false, slot...>, updateRun<Update, double, true, slot...>}};
-    }(std::make_index_sequence<variables>());
+    }
+    (std::make_index_sequence<variables>());
 }
 
 /// Adds each of ApplyNAME, ResourceApplyNAME, SparseApplyNAME and ResourceSparseApplyNAME that TensorFlow has.
