@@ -162,10 +162,23 @@ bool isVariableOp(const Node& node)
     return node.op == "VariableV2" || node.op == "Variable" || node.op == "VarHandleOp";
 }
 
+bool isRandomOp(const Node& node)
+{
+    return node.signature && node.signature->isStateful && node.hasAttr("seed2");
+}
+
 bool isInputOp(const Node& node)
 {
     return node.op.starts_with("Placeholder") || (node.op == "_Arg" && node.role == Role::Plain)
         || node.op.starts_with("QueueDequeue") || node.op == "IteratorGetNext" || node.op == "IteratorGetNextSync";
+}
+
+bool isInvariant(const Body& body, int variable)
+{
+    Port port = body.results[variable];
+    while (port.isValid() && body.nodes[port.node].op == "Identity" && body.nodes[port.node].problem.empty())
+        port = body.nodes[port.node].inputs.front();
+    return port == Port{variable, 0};
 }
 
 bool isOrCalls(NodeRef node, const std::function<bool(const Node&)>& isSuch)

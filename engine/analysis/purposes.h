@@ -8,8 +8,12 @@ namespace gs {
 std::vector<Purpose> findPurposes(const Graph& graph, const ModelFile& file);
 
 bool isVariableOp(const Node& node);
+/// It gives other numbers each time that it runs.
+bool isRandomOp(const Node& node);
 /// A placeholder, or an op that takes data from a queue or an iterator.
 bool isInputOp(const Node& node);
+/// A While's body hands this variable back unchanged.
+bool isInvariant(const Body& body, int variable);
 /// The node, or any node of the functions that it calls, is such.
 bool isOrCalls(NodeRef node, const std::function<bool(const Node&)>& isSuch);
 

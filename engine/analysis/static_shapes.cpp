@@ -1,6 +1,7 @@
 #include "engine/analysis/static_shapes.h"
 
 #include "engine/analysis/folding.h"
+#include "engine/analysis/purposes.h"
 
 namespace gs {
 namespace {
@@ -44,15 +45,6 @@ void applyHint(const Node& node, std::string_view attr, std::span<Fact> outputs)
     } catch (const Error&) {
         // A malformed hint is no hint.
     }
-}
-
-/// The loop hands this variable back unchanged.
-bool isInvariant(const Body& body, int variable)
-{
-    Port port = body.results[variable];
-    while (port.isValid() && body.nodes[port.node].op == "Identity" && body.nodes[port.node].problem.empty())
-        port = body.nodes[port.node].inputs.front();
-    return port == Port{variable, 0};
 }
 
 /// Loops start from what enters them and give up knowledge until nothing changes. Facts only ever get weaker,

@@ -75,11 +75,6 @@ std::vector<NodeRef> endsOf(const Graph& graph, const std::vector<Purpose>& purp
     return ends;
 }
 
-bool isRandom(const Node& node)
-{
-    return node.signature && node.signature->isStateful && node.hasAttr("seed2");
-}
-
 } // namespace
 
 Summary summarise(const ModelFile& file, const StaticShapes& shapes)
@@ -107,7 +102,7 @@ Summary summarise(const ModelFile& file, const StaticShapes& shapes)
             summary.unsupported[std::string(node->op)].push_back(node);
         if (!node->problem.empty() || !node.calleeProblem().empty())
             summary.flawed.push_back(node);
-        if (isRandom(*node) && isUpstream[topLevelIndex(node)])
+        if (isRandomOp(*node) && isUpstream[topLevelIndex(node)])
             summary.randomOps.push_back(node);
     });
     summary.opCounts.insert(counts.begin(), counts.end());

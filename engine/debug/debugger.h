@@ -88,10 +88,15 @@ private:
     using Goal = std::function<bool(const Step&, int position)>;
 
     Stop advance(int64_t untilStep, const Goal& goal = {}, const Breakpoint* extra = nullptr);
+    Stop stopAfter(const std::function<Halt()>& move);
     Stop stopHere(StopReason reason);
     Timeline& timeline();
     Breakpoint& breakpoint(int id);
-    int currentDepth();
+    const Block& currentBlock();
+    /// The enabled ones, and `extra` if there is one.
+    std::vector<const Breakpoint*> armedBreakpoints(const Breakpoint* extra) const;
+    void forgetMarks();
+    void forgetReplays();
 
     ModelPtr m_model;
     RunOptions m_options;

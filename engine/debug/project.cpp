@@ -136,4 +136,37 @@ void writeProject(const fs::path& file, const Project& project)
     }
 }
 
+Project projectOf(const Debugger& debugger)
+{
+    const ModelFile& file = debugger.model()->file();
+    Project project{.model = file.path, .open = file.chosen, .run = debugger.options(), .ignored = debugger.ignored(), .watches = debugger.watches()};
+    project.run.allowWrite = false;
+    for (const Breakpoint& breakpoint : debugger.breakpoints())
+        project.breakpoints.push_back({breakpoint.text, breakpoint.isEnabled});
+    return project;
+}
+
+std::vector<std::string> applyProject(const Project& project, Debugger& debugger)
+{
+    std::vector<std::string> misfits;
+    const auto attempt = [&](std::string_view what, const std::string& text, const auto& apply) {
+        try {
+            apply();
+        } catch (const Error& error) {
+            misfits.push_back(fmt::format("The {} {} no longer fits: {}.", what, text, error.cause));
+        }
+    };
+    const auto with = [](std::vector<std::string> names, const std::string& name) {
+        names.push_back(name);
+        return names;
+    };
+    for (const Project::SavedBreakpoint& saved : project.breakpoints)
+        attempt("breakpoint", saved.text, [&] { debugger.enableBreakpoint(debugger.addBreakpoint(saved.text), saved.isEnabled); });
+    for (const std::string& name : project.ignored)
+        attempt("ignored node", name, [&] { debugger.setIgnored(with(debugger.ignored(), name)); });
+    for (const std::string& name : project.watches)
+        attempt("watch", name, [&] { debugger.setWatches(with(debugger.watches(), name)); });
+    return misfits;
+}
+
 } // namespace gs

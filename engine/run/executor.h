@@ -8,6 +8,11 @@
 
 namespace gs {
 
+inline bool isHandle(const Tensor& value)
+{
+    return value.dtype() == DType::Reference || value.dtype() == DType::Resource;
+}
+
 /// Everything about a run in progress. A value: a copy is a snapshot, which shares its tensors' buffers.
 struct State {
     int next = 0; ///< The position of the step to run.
@@ -22,7 +27,7 @@ struct State {
 
     /// Readies a run. Variables keep their values.
     void begin(const Plan& plan, const std::map<TensorRef, Tensor>& feeds);
-    /// A slot's value, with a reference read. It has no value if its variable is uninitialised.
+    /// A slot's value or, for a variable's handle, the variable's, which may be unset.
     const Tensor& valueAt(int slot) const;
     /// The iteration of each loop around a step, outermost first.
     std::vector<int64_t> iterationsAt(const Plan& plan, int position) const;
