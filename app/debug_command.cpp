@@ -106,12 +106,15 @@ int debugModel(const DebugArguments& arguments)
 void addDebugCommand(Command& program)
 {
     const auto arguments = std::make_shared<DebugArguments>();
-    Command& command = program.addSubcommand("debug", "Step through a model in the terminal",
-                                             "graphstep debug model.pb -ex 'break while/add iteration 3' -ex run -ex 'print while/add'");
+    Command& command = program.addSubcommand(
+        "debug", "Step through a model in the terminal",
+        "graphstep debug model.pb -ex 'break while/add iteration 3' -ex run -ex 'print while/add'");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
-    command.option("--ex", arguments->commands, "CMD", "A console command, also spelled -ex. Without any, they are read from standard input");
-    command.option("--budget", arguments->budgetMegabytes, "MB", "Memory for the saved states that going back uses (default: 512)");
+    command.option("--ex", arguments->commands, "CMD",
+                   "A console command, also spelled -ex. Without any, they are read from standard input");
+    command.option("--budget", arguments->budgetMegabytes, "MB",
+                   "Memory for the saved states that going back uses (default: 512)");
     command.flag("--json", arguments->json, "Answer each command with one line of JSON");
     command.onRun([arguments] { return debugModel(*arguments); });
 }

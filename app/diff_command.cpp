@@ -18,7 +18,10 @@ Json listJson(const std::vector<Difference>& differences)
 {
     Json list = Json::array();
     for (const Difference& entry : differences)
-        list.push_back({{"tensor", entry.name}, {"other", entry.otherName}, {"largest_gap", numberJson(entry.largestGap)}, {"detail", entry.detail}});
+        list.push_back({{"tensor", entry.name},
+                        {"other", entry.otherName},
+                        {"largest_gap", numberJson(entry.largestGap)},
+                        {"detail", entry.detail}});
     return list;
 }
 
@@ -51,18 +54,21 @@ int diffModels(DiffArguments& arguments)
     const ModelPtr model = openModelOf(project);
     const Comparison comparison = compareWith(*model, project.run, arguments.other, arguments.options);
     if (arguments.json) {
-        fmt::print("{}\n", jsonLine({{"first", comparison.differences.empty() ? Json() : Json(comparison.differences.front().name)},
-                                     {"compared", comparison.compared},
-                                     {"differences", listJson(comparison.differences)},
-                                     {"weights", listJson(comparison.weights)},
-                                     {"changes", listJson(comparison.changes)},
-                                     {"random_ops", listJson(comparison.randomOps)},
-                                     {"unpaired", listJson(comparison.unpaired)}}));
+        fmt::print(
+            "{}\n",
+            jsonLine({{"first", comparison.differences.empty() ? Json() : Json(comparison.differences.front().name)},
+                      {"compared", comparison.compared},
+                      {"differences", listJson(comparison.differences)},
+                      {"weights", listJson(comparison.weights)},
+                      {"changes", listJson(comparison.changes)},
+                      {"random_ops", listJson(comparison.randomOps)},
+                      {"unpaired", listJson(comparison.unpaired)}}));
     } else {
         fmt::print("{} tensors compared; {}\n", comparison.compared,
-                   !comparison.differences.empty() ? "the first to differ is " + printable(comparison.differences.front().name)
-                       : comparison.differs()      ? "only weights differ"
-                                                   : "none differs");
+                   !comparison.differences.empty()
+                       ? "the first to differ is " + printable(comparison.differences.front().name)
+                       : comparison.differs() ? "only weights differ"
+                                              : "none differs");
         printList("Differences, in execution order", comparison.differences);
         printList("Changed weights and constants", comparison.weights);
         printList("Changed ops, attributes and wiring", comparison.changes);
@@ -77,9 +83,11 @@ int diffModels(DiffArguments& arguments)
 void addDiffCommand(Command& program)
 {
     const auto arguments = std::make_shared<DiffArguments>();
-    Command& command = program.addSubcommand("diff", "Find where two models first disagree", "graphstep diff model.ckpt.meta frozen.pb --feed x=@input.npy");
+    Command& command = program.addSubcommand("diff", "Find where two models first disagree",
+                                             "graphstep diff model.ckpt.meta frozen.pb --feed x=@input.npy");
     arguments->addModelOptions(command);
-    command.option("OTHER", arguments->other, "PATH", "Another model, or an .npz of expected tensors", Command::Required);
+    command.option("OTHER", arguments->other, "PATH", "Another model, or an .npz of expected tensors",
+                   Command::Required);
     arguments->addRunOptions(command);
     command.option("--rtol", arguments->options.rtol, "R", "Relative tolerance (default: 1e-5)");
     command.option("--atol", arguments->options.atol, "A", "Absolute tolerance (default: 1e-6)");

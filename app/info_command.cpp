@@ -72,17 +72,6 @@ Json infoJson(const Model& model)
             {"warnings", file.warnings}};
 }
 
-void printSection(std::string_view title, const std::vector<std::string>& lines, size_t most = 12)
-{
-    if (lines.empty())
-        return;
-    fmt::print("\n{}\n", title);
-    for (const std::string& line : std::span(lines).first(std::min(most, lines.size())))
-        fmt::print("  {}\n", printable(line));
-    if (lines.size() > most)
-        fmt::print("  and {} more (--json lists all)\n", lines.size() - most);
-}
-
 std::vector<std::string> endpointLines(const Model& model, const std::vector<Endpoint>& endpoints)
 {
     std::vector<std::string> lines;

@@ -15,5 +15,7 @@ int main(int argc, char** argv)
     gs::addInfoCommand(program);
     gs::addShapesCommand(program);
     gs::addRunCommand(program);
+    gs::addDebugCommand(program);
+    gs::addDiffCommand(program);
     return program.parseAndRun(argc, argv);
 }

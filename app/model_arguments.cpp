@@ -79,6 +79,17 @@ ModelPtr openModelOf(const Project& project)
     return model;
 }
 
+void printSection(std::string_view title, const std::vector<std::string>& lines, size_t most)
+{
+    if (lines.empty())
+        return;
+    fmt::print("\n{}\n", title);
+    for (const std::string& line : std::span(lines).first(std::min(most, lines.size())))
+        fmt::print("  {}\n", printable(line));
+    if (lines.size() > most)
+        fmt::print("  and {} more (--json lists all)\n", lines.size() - most);
+}
+
 void printToStandardError(std::string_view text)
 {
     fmt::print(stderr, "{}", printableLines(text));

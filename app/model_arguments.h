@@ -27,6 +27,9 @@ private:
 /// Opens a project's model, and prints its warnings.
 ModelPtr openModelOf(const Project& project);
 
+/// A titled list on standard output, unless it is empty.
+void printSection(std::string_view title, const std::vector<std::string>& lines, size_t most = 12);
+
 /// Where the graph's own print ops go.
 void printToStandardError(std::string_view text);
 

@@ -7,5 +7,7 @@ namespace gs {
 void addInfoCommand(Command& program);
 void addShapesCommand(Command& program);
 void addRunCommand(Command& program);
+void addDebugCommand(Command& program);
+void addDiffCommand(Command& program);
 
 } // namespace gs

@@ -14,6 +14,7 @@ find_package(Protobuf REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent PrintSupport Svg Test Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
 
+pkg_check_modules(Edit REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
 pkg_check_modules(Isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)

@@ -57,16 +57,19 @@ double statisticOf(const Tensor& tensor, Stat stat)
 
 Condition parseCondition(std::string_view text)
 {
-    static const std::map<std::string, Stat> stats{{"value", Stat::Value}, {"min", Stat::Min}, {"max", Stat::Max},
-        {"mean", Stat::Mean}, {"absmax", Stat::AbsMax}, {"size", Stat::Size}};
-    static const std::map<std::string, Comparison> comparisons{{"<", Comparison::Less}, {"<=", Comparison::LessEqual},
-        {">", Comparison::Greater}, {">=", Comparison::GreaterEqual}, {"==", Comparison::Equal}, {"=", Comparison::Equal},
+    static const std::map<std::string, Stat> stats{{"value", Stat::Value},   {"min", Stat::Min},
+                                                   {"max", Stat::Max},       {"mean", Stat::Mean},
+                                                   {"absmax", Stat::AbsMax}, {"size", Stat::Size}};
+    static const std::map<std::string, Comparison> comparisons{
+        {"<", Comparison::Less},          {"<=", Comparison::LessEqual}, {">", Comparison::Greater},
+        {">=", Comparison::GreaterEqual}, {"==", Comparison::Equal},     {"=", Comparison::Equal},
         {"!=", Comparison::NotEqual}};
     std::string stat;
     std::string comparison;
     std::string digits;
     RE2::FullMatch(lowerCase(text), R"(\s*(\w+)\s*([<>=!]+)\s*(\S+)\s*)", &stat, &comparison, &digits);
-    const std::optional<double> number = parseBool(digits) ? std::optional<double>(*parseBool(digits)) : parseNumber<double>(digits);
+    const std::optional<double> number =
+        parseBool(digits) ? std::optional<double>(*parseBool(digits)) : parseNumber<double>(digits);
     if (!stats.contains(stat) || !comparisons.contains(comparison) || !number)
         throw Error(fmt::format("\"{}\" is not a condition", text), usage);
     return {stats.at(stat), comparisons.at(comparison), *number};
@@ -76,7 +79,8 @@ Condition parseCondition(std::string_view text)
 NodeRef loopNamed(const std::string& name, const std::vector<NodeRef>& scope)
 {
     const auto condition = std::ranges::find_if(scope, [&](NodeRef node) {
-        return node->role == Role::LoopCond && node->frame >= 0 && Block{.kind = Block::Kind::Loop, .node = node}.name() == name;
+        return node->role == Role::LoopCond && node->frame >= 0
+            && Block{.kind = Block::Kind::Loop, .node = node}.name() == name;
     });
     return condition != scope.end() ? *condition : NodeRef{};
 }
@@ -128,9 +132,12 @@ void checkIterations(const Breakpoint& breakpoint, const std::string& name)
 {
     int depth = 0;
     for (const NodeRef node : breakpoint.nodes)
-        depth = std::max(depth, loopDepthOf(node) + (breakpoint.kind == Breakpoint::Kind::Loop && node->role == Role::While ? 1 : 0));
+        depth = std::max(depth,
+                         loopDepthOf(node)
+                             + (breakpoint.kind == Breakpoint::Kind::Loop && node->role == Role::While ? 1 : 0));
     if (std::ssize(breakpoint.iterations) > depth)
-        throw Error(depth == 0 ? fmt::format("{} is in no loop", name) : fmt::format("{} is in {} loops, not {}", name, depth, breakpoint.iterations.size()),
+        throw Error(depth == 0 ? fmt::format("{} is in no loop", name)
+                               : fmt::format("{} is in {} loops, not {}", name, depth, breakpoint.iterations.size()),
                     depth == 0 ? "Leave out the iteration." : "Give one iteration for each, the outermost first.");
 }
 
@@ -149,7 +156,9 @@ bool Condition::holdsFor(const Tensor& tensor) const
     if (stat != Stat::Value && (tensor.size() > 1 || isComplex(tensor.dtype())))
         return compare(statisticOf(tensor, stat), comparison, wanted);
     const Tensor values = cast(tensor, DType::Float64);
-    return std::ranges::any_of(values.values<double>(), [&](double value) { return compare(stat == Stat::AbsMax ? std::abs(value) : value, comparison, wanted); });
+    return std::ranges::any_of(values.values<double>(), [&](double value) {
+        return compare(stat == Stat::AbsMax ? std::abs(value) : value, comparison, wanted);
+    });
 }
 
 Breakpoint parseBreakpoint(const Graph& graph, std::string_view text)
@@ -166,7 +175,8 @@ Breakpoint parseBreakpoint(const Graph& graph, std::string_view text)
     const std::string name = takeWord(text);
     std::string iterations;
     std::string condition;
-    if (name.empty() || !RE2::FullMatch(text, R"((?i)(?:iteration\s+(.+?))?\s*(?:\bif\s+(.+))?)", &iterations, &condition))
+    if (name.empty()
+        || !RE2::FullMatch(text, R"((?i)(?:iteration\s+(.+?))?\s*(?:\bif\s+(.+))?)", &iterations, &condition))
         throw Error(fmt::format("\"{}\" is not a breakpoint", breakpoint.text), usage);
     for (const std::string_view iteration : split(iterations, ","))
         breakpoint.iterations.push_back(parseCount(iteration, "an iteration"));

@@ -62,7 +62,8 @@ std::optional<Difference> differenceOf(const Tensor& ours, const Tensor& theirs,
         return std::nullopt;
     Difference difference{.largestGap = std::numeric_limits<double>::infinity(), .ours = ours, .theirs = theirs};
     if (ours.shape() != theirs.shape() || isNumeric(ours.dtype()) != isNumeric(theirs.dtype())) {
-        difference.detail = fmt::format("{} {} against {} {}", ours.dtype(), ours.shape(), theirs.dtype(), theirs.shape());
+        difference.detail =
+            fmt::format("{} {} against {} {}", ours.dtype(), ours.shape(), theirs.dtype(), theirs.shape());
         return difference;
     }
     const Gaps gaps = gapsOf(ours, theirs, rtol, atol);
@@ -71,7 +72,8 @@ std::optional<Difference> differenceOf(const Tensor& ours, const Tensor& theirs,
     difference.largestGap = gaps.largest;
     difference.detail = fmt::format("{} against {}", elementText(ours, gaps.worst), elementText(theirs, gaps.worst));
     if (ours.rank() > 0)
-        difference.detail = fmt::format("{} of {} differ; most at {}, {}", gaps.count, ours.size(), indexText(ours.shape(), gaps.worst), difference.detail);
+        difference.detail = fmt::format("{} of {} differ; most at {}, {}", gaps.count, ours.size(),
+                                        indexText(ours.shape(), gaps.worst), difference.detail);
     return difference;
 }
 

@@ -40,7 +40,8 @@ Side runSide(const Model& model, Request request, const RunOptions& options, con
     for (size_t index = 0; index < fetches.size(); ++index)
         request.fetches[index] = {std::to_string(index), fetches[index].tensor, true};
     const Environment environment = environmentFor(model, options, {});
-    Session session(model.graph(), std::move(request), environment, openedResources(model, options.inits, environment, interrupt));
+    Session session(model.graph(), std::move(request), environment,
+                    openedResources(model, options.inits, environment, interrupt));
     Side side;
     for (auto& [index, value] : session.run({.interrupt = interrupt})) {
         const TensorRef tensor = fetches[std::stoul(index)].tensor;
@@ -48,7 +49,8 @@ Side runSide(const Model& model, Request request, const RunOptions& options, con
             side.inOrder.push_back(tensor);
     }
     const Plan& plan = session.plan();
-    std::ranges::sort(side.inOrder, {}, [&](TensorRef tensor) { return std::pair(plan.stepOf(tensor.node), tensor.output); });
+    std::ranges::sort(side.inOrder, {},
+                      [&](TensorRef tensor) { return std::pair(plan.stepOf(tensor.node), tensor.output); });
     for (const Step& step : plan.steps) {
         if (step.isCounted && step.action != Action::Iterate)
             side.nodes.push_back(step.node);
@@ -115,17 +117,19 @@ private:
     std::set<NodeRef> m_changedWeights;
 };
 
-Comparison compareWithArrays(const Model& model, const RunOptions& run, const NamedTensors& expected, const ComparisonOptions& options,
-                             const std::atomic<bool>* interrupt)
+Comparison compareWithArrays(const Model& model, const RunOptions& run, const NamedTensors& expected,
+                             const ComparisonOptions& options, const std::atomic<bool>* interrupt)
 {
     const Listing ours = listAll(model.graph());
     std::vector<std::string> names;
     std::vector<int> outputs;
-    const auto signature = model.file().signatures.find(run.signature.empty() ? model.file().defaultSignature : run.signature);
+    const auto signature =
+        model.file().signatures.find(run.signature.empty() ? model.file().defaultSignature : run.signature);
     for (auto [name, value] : expected) {
         if (signature != model.file().signatures.end() && signature->second.outputs.contains(name))
             name = signature->second.outputs.at(name);
-        const std::optional<int> output = name.find(':') == std::string::npos ? std::nullopt : parseNumber<int>(name.substr(name.rfind(':') + 1));
+        const std::optional<int> output =
+            name.find(':') == std::string::npos ? std::nullopt : parseNumber<int>(name.substr(name.rfind(':') + 1));
         names.push_back(output ? name.substr(0, name.rfind(':')) : name);
         outputs.push_back(output.value_or(0));
     }
@@ -142,9 +146,12 @@ Comparison compareWithArrays(const Model& model, const RunOptions& run, const Na
     Request request{.feeds = resolveRequest(model, run).feeds};
     std::map<TensorRef, size_t> entries;
     for (size_t entry = 0; entry < expected.size(); ++entry) {
-        const TensorRef tensor{nodeByName.contains(names[entry]) ? nodeByName.at(names[entry]) : NodeRef{}, outputs[entry]};
-        if (!tensor || tensor.output < 0 || tensor.output >= tensor.node->outputCount() || hasValuePerIteration(tensor)) {
-            comparer.result.unpaired.push_back({tensor.node, expected[entry].first, tensor ? "it has no single value here" : "only in the file"});
+        const TensorRef tensor{nodeByName.contains(names[entry]) ? nodeByName.at(names[entry]) : NodeRef{},
+                               outputs[entry]};
+        if (!tensor || tensor.output < 0 || tensor.output >= tensor.node->outputCount()
+            || hasValuePerIteration(tensor)) {
+            comparer.result.unpaired.push_back(
+                {tensor.node, expected[entry].first, tensor ? "it has no single value here" : "only in the file"});
             continue;
         }
         // A dump of TensorFlow's values usually holds the inputs that it was made with.
@@ -155,7 +162,8 @@ Comparison compareWithArrays(const Model& model, const RunOptions& run, const Na
     }
     const Side side = runSide(model, std::move(request), run, interrupt);
     for (const TensorRef tensor : side.inOrder)
-        comparer.compare(tensor, side.values.at(tensor), expected[entries.at(tensor)].first, expected[entries.at(tensor)].second);
+        comparer.compare(tensor, side.values.at(tensor), expected[entries.at(tensor)].first,
+                         expected[entries.at(tensor)].second);
     comparer.noteRandomOps(side);
     return std::move(comparer.result);
 }
@@ -181,7 +189,8 @@ void noteChanges(NodeRef ours, NodeRef theirs, const Partners& partners, Compari
         std::ranges::copy(node->attrNames(), std::inserter(attrs, attrs.end()));
     for (const std::string_view attr : attrs) {
         // Callers differ in their functions' generated names, and constants outside loops are compared as values.
-        if (attr.starts_with('_') || ours->hasCallees() || ours->role == Role::Argument || (attr == "value" && !ours.isInLoop()))
+        if (attr.starts_with('_') || ours->hasCallees() || ours->role == Role::Argument
+            || (attr == "value" && !ours.isInLoop()))
             continue;
         if (attrOrAbsence(*ours, attr) != attrOrAbsence(*theirs, attr))
             note(fmt::format("{} is {} against {}", attr, attrOrAbsence(*ours, attr), attrOrAbsence(*theirs, attr)));
@@ -191,13 +200,15 @@ void noteChanges(NodeRef ours, NodeRef theirs, const Partners& partners, Compari
     for (int input = 0; input < ours->inputCount(); ++input) {
         const TensorRef our = ours.site->tensor(ours->inputs[input]);
         const TensorRef their = theirs.site->tensor(theirs->inputs[input]);
-        if (our && their && partners.contains(our.node) && TensorRef{partners.at(our.node), our.output} != their && !(isWeight(our.node) && isWeight(their.node)))
+        if (our && their && partners.contains(our.node) && TensorRef{partners.at(our.node), our.output} != their
+            && !(isWeight(our.node) && isWeight(their.node)))
             note(fmt::format("input {} is {} against {}", input, our.path(), their.path()));
     }
 }
 
 /// By name where they pair, and otherwise to the other's remaining inputs in order.
-std::map<TensorRef, Tensor> feedsFor(const Model& other, const std::map<TensorRef, Tensor>& feeds, const Partners& partners)
+std::map<TensorRef, Tensor> feedsFor(const Model& other, const std::map<TensorRef, Tensor>& feeds,
+                                     const Partners& partners)
 {
     std::map<TensorRef, Tensor> result;
     std::vector<std::pair<TensorRef, Tensor>> single;
@@ -219,7 +230,8 @@ std::map<TensorRef, Tensor> feedsFor(const Model& other, const std::map<TensorRe
     return result;
 }
 
-Comparison compareWithModel(const Model& model, RunOptions run, const Model& other, const ComparisonOptions& options, const std::atomic<bool>* interrupt)
+Comparison compareWithModel(const Model& model, RunOptions run, const Model& other, const ComparisonOptions& options,
+                            const std::atomic<bool>* interrupt)
 {
     run.fetchAll = true;
     const Request request = resolveRequest(model, run);
@@ -242,17 +254,25 @@ Comparison compareWithModel(const Model& model, RunOptions run, const Model& oth
             theirRequest.fetches.push_back({.tensor = counterparts[tensor] = their});
     }
     // Whatever their names, the two models' only outputs are meant to agree.
-    const auto mainOutputs = [](const Model& side) { return std::ranges::count_if(side.summary().outputs, &Endpoint::isMain); };
-    if (mainOutputs(model) == 1 && mainOutputs(other) == 1 && ours.values.contains(model.summary().outputs.front().tensor)) {
-        if (const auto [entry, isNew] = counterparts.try_emplace(model.summary().outputs.front().tensor, other.summary().outputs.front().tensor); isNew)
+    const auto mainOutputs = [](const Model& side) {
+        return std::ranges::count_if(side.summary().outputs, &Endpoint::isMain);
+    };
+    if (mainOutputs(model) == 1 && mainOutputs(other) == 1
+        && ours.values.contains(model.summary().outputs.front().tensor)) {
+        if (const auto [entry, isNew] = counterparts.try_emplace(model.summary().outputs.front().tensor,
+                                                                 other.summary().outputs.front().tensor);
+            isNew)
             theirRequest.fetches.push_back({.tensor = entry->second});
     }
-    std::erase_if(run.inits, [&](const std::string& init) { return other.graph().body().find(init.substr(0, init.rfind(':'))) < 0; });
+    std::erase_if(run.inits, [&](const std::string& init) {
+        return other.graph().body().find(init.substr(0, init.rfind(':'))) < 0;
+    });
     const Side theirs = runSide(other, std::move(theirRequest), run, interrupt);
 
     Comparer comparer(options);
     for (const TensorRef tensor : ours.inOrder) {
-        if (const auto their = counterparts.find(tensor); their != counterparts.end() && theirs.values.contains(their->second))
+        if (const auto their = counterparts.find(tensor);
+            their != counterparts.end() && theirs.values.contains(their->second))
             comparer.compare(tensor, ours.values.at(tensor), their->second.path(), theirs.values.at(their->second));
     }
     comparer.noteRandomOps(ours);
@@ -275,13 +295,15 @@ Comparison compareWithModel(const Model& model, RunOptions run, const Model& oth
 
 } // namespace
 
-Comparison compareWith(const Model& model, const RunOptions& run, const std::filesystem::path& other, const ComparisonOptions& options,
-                       const std::atomic<bool>* interrupt)
+Comparison compareWith(const Model& model, const RunOptions& run, const std::filesystem::path& other,
+                       const ComparisonOptions& options, const std::atomic<bool>* interrupt)
 {
-    Comparison comparison = lowerCase(other.extension().string()) == ".npz" ? compareWithArrays(model, run, readNpz(other), options, interrupt)
-                                                                             : compareWithModel(model, run, *openModel(other), options, interrupt);
+    Comparison comparison = lowerCase(other.extension().string()) == ".npz"
+        ? compareWithArrays(model, run, readNpz(other), options, interrupt)
+        : compareWithModel(model, run, *openModel(other), options, interrupt);
     if (comparison.compared == 0)
-        throw Error(fmt::format("no tensor of {} pairs with one of this model", other.string()), "Pair them by hand with --pair OURS=THEIRS.");
+        throw Error(fmt::format("no tensor of {} pairs with one of this model", other.string()),
+                    "Pair them by hand with --pair OURS=THEIRS.");
     return comparison;
 }
 

@@ -55,7 +55,8 @@ auto changingBreakpoints(const char* verb, std::function<void(Debugger&, int)> c
             ids = {call.smallCount()};
         for (const int id : ids)
             change(call.debugger, id);
-        return said({{verb, ids}}, ids.empty() ? "No breakpoints" : fmt::format("Breakpoint {} {}", fmt::join(ids, ", "), verb));
+        return said({{verb, ids}},
+                    ids.empty() ? "No breakpoints" : fmt::format("Breakpoint {} {}", fmt::join(ids, ", "), verb));
     };
 }
 
@@ -69,7 +70,8 @@ std::vector<std::string> with(std::vector<std::string> names, const std::string&
 /// No name removes them all.
 std::vector<std::string> without(std::vector<std::string> names, const std::string& name)
 {
-    const size_t removed = std::erase_if(names, [&](const std::string& other) { return name.empty() || other == name; });
+    const size_t removed =
+        std::erase_if(names, [&](const std::string& other) { return name.empty() || other == name; });
     require(removed > 0 || name.empty(), "{} is not among: {}", name, fmt::join(names, ", "));
     return names;
 }
@@ -80,7 +82,9 @@ auto changingIgnored(decltype(with) change)
         std::string_view text = call.arguments;
         call.debugger.setIgnored(change(call.debugger.ignored(), takeWord(text)));
         const auto& names = call.debugger.ignored();
-        return said({{"ignored", names}}, names.empty() ? "Nothing is ignored" : fmt::format("NaN and Inf are ignored in: {}", fmt::join(names, ", ")));
+        return said({{"ignored", names}},
+                    names.empty() ? "Nothing is ignored"
+                                  : fmt::format("NaN and Inf are ignored in: {}", fmt::join(names, ", ")));
     };
 }
 
@@ -89,7 +93,8 @@ auto changingWatches(decltype(with) change)
     return [change](const Invocation& call) {
         call.debugger.setWatches(change(call.debugger.watches(), std::string(call.arguments)));
         const auto& names = call.debugger.watches();
-        return said({{"watches", names}}, names.empty() ? "Nothing is watched" : fmt::format("Watching: {}", fmt::join(names, ", ")));
+        return said({{"watches", names}},
+                    names.empty() ? "Nothing is watched" : fmt::format("Watching: {}", fmt::join(names, ", ")));
     };
 }
 
@@ -124,7 +129,8 @@ Reply save(const Invocation& call)
     else if (file.ends_with(".npy"))
         writeNpy(file, valueOf(*loadedMoment(call), first));
     else
-        throw Error(fmt::format("cannot tell what to save as {}", file), "Write: save TENSOR FILE.npy, or save FILE.graphstep.");
+        throw Error(fmt::format("cannot tell what to save as {}", file),
+                    "Write: save TENSOR FILE.npy, or save FILE.graphstep.");
     return said({{"saved", file}}, "Saved " + file);
 }
 
@@ -134,39 +140,54 @@ using Typed = const Invocation&;
 
 const std::vector<ConsoleCommand> commands{
     {"run", "r", "[N]", "Start a run, or N in a row", moving([](Typed c) { c.debugger.run(c.smallCount()); })},
-    {"start", "", "[N]", "The same, but pause before the first op", moving([](Typed c) { c.debugger.start(c.smallCount()); })},
+    {"start", "", "[N]", "The same, but pause before the first op",
+     moving([](Typed c) { c.debugger.start(c.smallCount()); })},
     {"continue", "c", "", "Go on to the next breakpoint", moving([](Typed c) { c.debugger.resume(); })},
     {"step", "s", "[N]", "Run one op, entering loops and calls", moving([](Typed c) { c.debugger.step(c.count()); })},
     {"next", "n", "", "Run one op, going over loops and calls", moving([](Typed c) { c.debugger.next(); })},
     {"finish", "", "", "Run out of this loop or call", moving([](Typed c) { c.debugger.finish(); })},
     {"iterate", "i", "", "Run to the same node in the next iteration", moving([](Typed c) { c.debugger.iterate(); })},
-    {"until", "u", "NODE|nan|inf", "Run to a node, or to the next NaN or Inf", moving([](Typed c) { c.debugger.until(c.arguments); })},
+    {"until", "u", "NODE|nan|inf", "Run to a node, or to the next NaN or Inf",
+     moving([](Typed c) { c.debugger.until(c.arguments); })},
     {"back", "", "[N]", "Go back one op", moving([](Typed c) { c.debugger.back(c.count()); })},
-    {"reverse-continue", "rc", "", "Go back to the previous breakpoint", moving([](Typed c) { c.debugger.reverseResume(); })},
-    {"goto", "", "STEP", "Go to any step", moving([](Typed c) { c.debugger.goTo(parseCount(c.arguments, "the step")); })},
+    {"reverse-continue", "rc", "", "Go back to the previous breakpoint",
+     moving([](Typed c) { c.debugger.reverseResume(); })},
+    {"goto", "", "STEP", "Go to any step",
+     moving([](Typed c) { c.debugger.goTo(parseCount(c.arguments, "the step")); })},
     {"stop", "", "", "Give up this run", moving([](Typed c) { c.debugger.end(); })},
-    {"reset", "", "", "Restore the variables as opened, and repeat the init ops", moving([](Typed c) { c.debugger.reset(); })},
+    {"reset", "", "", "Restore the variables as opened, and repeat the init ops",
+     moving([](Typed c) { c.debugger.reset(); })},
     {"break", "b", "NODE [iteration I[,J...]] [if STAT OP NUMBER] | op TYPE | nan | inf",
-        "Stop after a node or in a scope. STAT is value, min, max, mean, absmax or size", addBreakpoint},
+     "Stop after a node or in a scope. STAT is value, min, max, mean, absmax or size", addBreakpoint},
     {"delete", "d", "[N]", "Delete a breakpoint, or all", changingBreakpoints("deleted", &Debugger::removeBreakpoint)},
-    {"disable", "", "[N]", "Switch a breakpoint off", changingBreakpoints("disabled", [](Debugger& d, int id) { d.enableBreakpoint(id, false); })},
-    {"enable", "", "[N]", "Switch it on again", changingBreakpoints("enabled", [](Debugger& d, int id) { d.enableBreakpoint(id, true); })},
+    {"disable", "", "[N]", "Switch a breakpoint off",
+     changingBreakpoints("disabled", [](Debugger& d, int id) { d.enableBreakpoint(id, false); })},
+    {"enable", "", "[N]", "Switch it on again",
+     changingBreakpoints("enabled", [](Debugger& d, int id) { d.enableBreakpoint(id, true); })},
     {"breakpoints", "", "", "List the breakpoints", [](Typed c) { return breakpointsReply(c.debugger); }},
     {"ignore", "", "NODE", "Accept a NaN or Inf made in this node or scope", changingIgnored(with)},
     {"unignore", "", "[NODE]", "Stop accepting them", changingIgnored(without)},
-    {"print", "p", "TENSOR[SLICE]", "Show a value now", [](Typed c) { return valueReply(*loadedMoment(c), c.arguments, c.format); }},
+    {"print", "p", "TENSOR[SLICE]", "Show a value now",
+     [](Typed c) { return valueReply(*loadedMoment(c), c.arguments, c.format); }},
     {"history", "", "TENSOR[SLICE]", "Show its value at every execution so far",
-        [](Typed c) { return historyReply(*c.debugger.history(c.arguments), c.debugger.stop(), c.format); }},
+     [](Typed c) { return historyReply(*c.debugger.history(c.arguments), c.debugger.stop(), c.format); }},
     {"origin", "", "TENSOR", "Show the chain of ops that a NaN or Inf came through",
-        [](Typed c) { return originReply(c.debugger.origin(findSlice(c.debugger.model()->graph(), c.arguments).first), c.debugger.stop()); }},
-    {"where", "bt", "", "Show the loops and calls around this point", [](Typed c) { return stackReply(*c.debugger.moment()); }},
+     [](Typed c) {
+         return originReply(c.debugger.origin(findSlice(c.debugger.model()->graph(), c.arguments).first),
+                            c.debugger.stop());
+     }},
+    {"where", "bt", "", "Show the loops and calls around this point",
+     [](Typed c) { return stackReply(*c.debugger.moment()); }},
     {"variables", "", "", "List the variables", [](Typed c) { return variablesReply(*loadedMoment(c)); }},
     {"watch", "", "TENSOR[SLICE]", "Show a value at every stop", changingWatches(with)},
     {"unwatch", "", "[TENSOR]", "Stop showing it, or any", changingWatches(without)},
     {"set", "", "TENSOR[SLICE] = VALUE", "Replace a value; the run goes on from there", setValue},
     {"save", "", "TENSOR FILE.npy | FILE.graphstep", "Save a value, or the project", save},
     {"help", "h", "[COMMAND]", "List the commands", help},
-    {"quit", "q", "", "Leave", [](Typed) { return Reply{{{"quit", true}}, {.quits = true}}; }},
+    {"quit", "q", "", "Leave",
+     [](Typed) {
+         return Reply{{{"quit", true}}, {.quits = true}};
+     }},
 };
 
 const ConsoleCommand& findCommand(std::string_view typed)
@@ -185,11 +206,13 @@ Reply help(const Invocation& call)
     constexpr size_t usageWidth = 26;
     Reply reply;
     std::vector<std::string> lines;
-    for (const ConsoleCommand& command : call.arguments.empty() ? std::span(commands) : std::span(&findCommand(call.arguments), 1)) {
+    for (const ConsoleCommand& command :
+         call.arguments.empty() ? std::span(commands) : std::span(&findCommand(call.arguments), 1)) {
         const std::string usage(trimmed(fmt::format("{} {}", command.name, command.arguments)));
         reply.json["commands"].push_back({{"usage", usage}, {"help", command.help}});
-        lines.push_back(fmt::format("{}{:{}}{}{}", usage.size() < usageWidth ? "" : usage + "\n", usage.size() < usageWidth ? usage : "", usageWidth,
-                                    command.help, command.shortName.empty() ? "" : fmt::format(" ({})", command.shortName)));
+        lines.push_back(fmt::format("{}{:{}}{}{}", usage.size() < usageWidth ? "" : usage + "\n",
+                                    usage.size() < usageWidth ? usage : "", usageWidth, command.help,
+                                    command.shortName.empty() ? "" : fmt::format(" ({})", command.shortName)));
     }
     reply.answer.text = fmt::to_string(fmt::join(lines, "\n"));
     return reply;
@@ -242,7 +265,8 @@ std::vector<std::string> completeCommand(const Graph& graph, std::string_view li
     const std::string_view leaf = word.substr(word.rfind('/') + 1);
     graph.forEachNode([&](NodeRef node) {
         // Paths inside functions are slow to make, so those are sifted by their last part first.
-        if (lines.size() >= limit || (node.site->caller ? node->name.find(leaf) == std::string_view::npos : !node->name.starts_with(word)))
+        if (lines.size() >= limit
+            || (node.site->caller ? node->name.find(leaf) == std::string_view::npos : !node->name.starts_with(word)))
             return;
         if (const std::string path = node.path(); path.starts_with(word))
             lines.push_back(head + quotedName(path));

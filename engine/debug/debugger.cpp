@@ -45,7 +45,8 @@ void Debugger::setOptions(RunOptions options)
 void Debugger::load()
 {
     if (!m_resources)
-        m_resources = openedResources(*m_model, m_options.inits, environmentFor(*m_model, m_options, m_onPrint), &m_interrupt);
+        m_resources =
+            openedResources(*m_model, m_options.inits, environmentFor(*m_model, m_options, m_onPrint), &m_interrupt);
 }
 
 void Debugger::reset()
@@ -73,9 +74,10 @@ Stop Debugger::start(int count)
     PlanPtr plan = compilePlan(m_model->graph(), request, Values::Keep);
     load();
     end();
-    m_timeline = std::make_unique<Timeline>(
-        Timeline::Setup{std::move(plan), std::move(request.feeds), environmentFor(*m_model, m_options, m_onPrint), count, m_interrupt, m_progress},
-        *m_resources, m_budget);
+    m_timeline = std::make_unique<Timeline>(Timeline::Setup{std::move(plan), std::move(request.feeds),
+                                                            environmentFor(*m_model, m_options, m_onPrint), count,
+                                                            m_interrupt, m_progress},
+                                            *m_resources, m_budget);
     return stopHere(StopReason::Start);
 }
 
@@ -110,7 +112,9 @@ Stop Debugger::stopAfter(const std::function<Halt()>& move)
         const Halt halt = move();
         if (halt == Halt::Interrupted)
             clearInterrupt();
-        return stopHere(halt == Halt::Finished ? StopReason::Finished : halt == Halt::Interrupted ? StopReason::Interrupted : StopReason::Step);
+        return stopHere(halt == Halt::Finished          ? StopReason::Finished
+                            : halt == Halt::Interrupted ? StopReason::Interrupted
+                                                        : StopReason::Step);
     } catch (const Error& error) {
         stopHere(StopReason::Error);
         m_stop.error = error;
@@ -182,7 +186,8 @@ const Block& Debugger::currentBlock()
 Stop Debugger::next()
 {
     const int depth = currentBlock().depth;
-    return advance(noLimit, [&](const Step& step, int) { return m_timeline->plan()->blocks[step.block].depth <= depth; });
+    return advance(noLimit,
+                   [&](const Step& step, int) { return m_timeline->plan()->blocks[step.block].depth <= depth; });
 }
 
 Stop Debugger::finish()
@@ -198,7 +203,9 @@ Stop Debugger::iterate()
         throw Error("execution is not inside a loop", "Stop in one first, with `break NODE` and `run`.");
     const Block& loop = m_timeline->plan()->blocks[index];
     const int here = m_timeline->now().state.last;
-    return advance(noLimit, [&](const Step&, int position) { return position == here || position < loop.begin || position >= loop.end; });
+    return advance(noLimit, [&](const Step&, int position) {
+        return position == here || position < loop.begin || position >= loop.end;
+    });
 }
 
 Stop Debugger::until(std::string_view breakpoint)
@@ -250,8 +257,10 @@ Stop Debugger::reverseResume()
 MomentPtr Debugger::moment() const
 {
     if (!m_timeline)
-        return std::make_shared<Moment>(Moment{.model = m_model, .state = {.resources = m_resources.value_or(Resources{})}});
-    return std::make_shared<Moment>(m_model, m_timeline->plan(), m_timeline->now().state, m_stop, m_timeline->furthestStep(), m_timeline->edits());
+        return std::make_shared<Moment>(
+            Moment{.model = m_model, .state = {.resources = m_resources.value_or(Resources{})}});
+    return std::make_shared<Moment>(m_model, m_timeline->plan(), m_timeline->now().state, m_stop,
+                                    m_timeline->furthestStep(), m_timeline->edits());
 }
 
 size_t Debugger::savedBytes() const

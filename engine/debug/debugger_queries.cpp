@@ -22,7 +22,8 @@ int slotOrFail(const Plan& plan, TensorRef tensor)
 {
     const int slot = plan.slotOf(tensor);
     if (slot < 0)
-        throw Error("the fetches do not depend on it, so this run does not compute it", "Add it, or its loop's result, to the fetches.", tensor.node.path());
+        throw Error("the fetches do not depend on it, so this run does not compute it",
+                    "Add it, or its loop's result, to the fetches.", tensor.node.path());
     return slot;
 }
 
@@ -30,7 +31,8 @@ void record(History& history, const Plan& plan, const Point& point, int position
 {
     if (!history.slice.empty() && value.hasValue())
         value = subscript(value, history.slice);
-    const std::vector<int64_t> iterations = position < 0 ? std::vector<int64_t>{} : point.state.iterationsAt(plan, position);
+    const std::vector<int64_t> iterations =
+        position < 0 ? std::vector<int64_t>{} : point.state.iterationsAt(plan, position);
     history.loopDepth = static_cast<int>(iterations.size());
     history.flatIterations.insert(history.flatIterations.end(), iterations.begin(), iterations.end());
     history.steps.push_back(point.state.steps);
@@ -65,12 +67,14 @@ void mark(std::vector<int64_t>& marks, int64_t step, int64_t spacing)
         marks.push_back(step);
 }
 
-Tensor editedValue(const Tensor& current, const std::string& slice, std::string_view text, FeedTarget target, const std::filesystem::path& folder)
+Tensor editedValue(const Tensor& current, const std::string& slice, std::string_view text, FeedTarget target,
+                   const std::filesystem::path& folder)
 {
     const bool hasShape = current.hasValue();
     if (!slice.empty() || (hasShape && isMadeUp(text)))
         target.shape = slice.empty() ? current.shape() : subscript(current, slice).shape();
-    const Tensor given = readFeed(text, {target.name, target.dtype, isMadeUp(text) ? target.shape : Shape::unknown()}, folder);
+    const Tensor given =
+        readFeed(text, {target.name, target.dtype, isMadeUp(text) ? target.shape : Shape::unknown()}, folder);
     if (hasShape && given.shape().isScalar())
         return withSubscript(current, slice.empty() ? "..." : slice, given);
     return slice.empty() ? fitFeed(given, target) : withSubscript(current, slice, fitFeed(given, target));
@@ -83,13 +87,15 @@ std::pair<TensorRef, std::string> findSlice(const Graph& graph, std::string_view
     text = trimmed(text);
     if (text.starts_with('"')) {
         const std::string name = takeWord(text);
-        require(text.empty() || (text.starts_with('[') && text.ends_with(']')), "{} is not a slice such as [0, 2:5]", text);
+        require(text.empty() || (text.starts_with('[') && text.ends_with(']')), "{} is not a slice such as [0, 2:5]",
+                text);
         return {findTensor(graph, name), std::string(text.empty() ? text : text.substr(1, text.size() - 2))};
     }
     const size_t bracket = text.rfind('[');
     if (!text.ends_with(']') || bracket == std::string_view::npos || graph.body().find(text) >= 0)
         return {findTensor(graph, text), ""};
-    return {findTensor(graph, trimmed(text.substr(0, bracket))), std::string(text.substr(bracket + 1, text.size() - bracket - 2))};
+    return {findTensor(graph, trimmed(text.substr(0, bracket))),
+            std::string(text.substr(bracket + 1, text.size() - bracket - 2))};
 }
 
 Breakpoint& Debugger::breakpoint(int id)
@@ -132,7 +138,9 @@ void Debugger::setIgnored(std::vector<std::string> names)
 {
     std::vector<NodeRef> nodes;
     for (const std::string& name : names)
-        std::ranges::copy(findNodeOrScope(m_model->graph(), name.ends_with(":0") ? name.substr(0, name.size() - 2) : name), std::back_inserter(nodes));
+        std::ranges::copy(
+            findNodeOrScope(m_model->graph(), name.ends_with(":0") ? name.substr(0, name.size() - 2) : name),
+            std::back_inserter(nodes));
     std::ranges::sort(nodes);
     m_ignored = std::move(nodes);
     m_ignoredNames = std::move(names);
@@ -173,9 +181,11 @@ void Debugger::set(std::string_view name, std::string_view value)
     else if (!hasRun && isVariableOp(*tensor.node) && names.contains(resourceName(*tensor.node)))
         edit.variable = names.at(resourceName(*tensor.node));
     if ((edit.slot < 0 && edit.variable < 0) || !current.value.hasValue())
-        throw Error("it has no value to replace at this point", "Stop after it has run, with `until NODE`, or feed it.", tensor.node.path());
+        throw Error("it has no value to replace at this point", "Stop after it has run, with `until NODE`, or feed it.",
+                    tensor.node.path());
     const DType dtype = current.value.dtype();
-    require(isNumeric(dtype) || dtype == DType::String, "{} is a {}, which cannot be set", edit.name, current.description);
+    require(isNumeric(dtype) || dtype == DType::String, "{} is a {}, which cannot be set", edit.name,
+            current.description);
     const Shape shape = edit.slot < 0 ? current.value.shape() : m_model->shapes().shape(tensor);
     edit.value = editedValue(current.value, slice, trimmed(value), {edit.name, dtype, shape}, m_options.folder);
 
@@ -204,7 +214,9 @@ HistoryPtr Debugger::history(std::string_view name)
     const int slot = slotOrFail(plan, tensor);
 
     auto history = std::make_shared<History>(History{.tensor = tensor, .slice = slice});
-    const auto cached = std::ranges::find_if(m_histories, [&](const auto& known) { return known->tensor == history->tensor && known->slice == history->slice; });
+    const auto cached = std::ranges::find_if(m_histories, [&](const auto& known) {
+        return known->tensor == history->tensor && known->slice == history->slice;
+    });
     if (cached != m_histories.end()) {
         // Whoever holds the earlier answer may be reading it on another thread.
         const bool mustCopy = cached->use_count() > 1 && (*cached)->coveredSteps < m_timeline->furthestStep();
@@ -213,9 +225,11 @@ HistoryPtr Debugger::history(std::string_view name)
     }
 
     const size_t budget = m_budget / 2;
-    const int position = plan.feedSlots.contains(tensor) && !tensor.node->op.starts_with("Placeholder") ? -1 : plan.stepOf(tensor.node);
+    const int position =
+        plan.feedSlots.contains(tensor) && !tensor.node->op.starts_with("Placeholder") ? -1 : plan.stepOf(tensor.node);
     if (position < 0 && history->size() == 0) {
-        record(*history, plan, m_timeline->snapshots().nearest(0), position, m_timeline->now().state.values[slot], budget);
+        record(*history, plan, m_timeline->snapshots().nearest(0), position, m_timeline->now().state.values[slot],
+               budget);
     } else if (position >= 0 && history->coveredSteps < m_timeline->furthestStep()) {
         const Step& step = plan.steps[position];
         Watcher watcher{.traps = std::vector<uint8_t>(plan.steps.size())};
@@ -232,7 +246,8 @@ HistoryPtr Debugger::history(std::string_view name)
     size_t bytes = history->valueBytes;
     for (const auto& other : m_histories)
         bytes += other->valueBytes;
-    for (; !m_histories.empty() && (bytes > budget || m_histories.size() >= cachedHistories); m_histories.erase(m_histories.begin()))
+    for (; !m_histories.empty() && (bytes > budget || m_histories.size() >= cachedHistories);
+         m_histories.erase(m_histories.begin()))
         bytes -= m_histories.front()->valueBytes;
     return m_histories.emplace_back(std::move(history));
 }
@@ -247,8 +262,11 @@ std::vector<OriginLink> Debugger::origin(TensorRef tensor)
     const Tensor value = now->observe(tensor).value;
     if (!holdsSpecial(now->state, value, Special::NaN) && !holdsSpecial(now->state, value, Special::Inf))
         throw Error("it holds no NaN or Inf at this point", "`until nan` runs to the first one.", tensor.node.path());
-    std::vector<OriginLink> chain = traceOrigin(*m_timeline, slot, plan.feedSlots.contains(tensor) ? -1 : plan.stepOf(tensor.node));
-    return chain.empty() ? std::vector<OriginLink>{{.node = tensor.node, .holdsNaN = holdsSpecial(now->state, value, Special::NaN)}} : chain;
+    std::vector<OriginLink> chain =
+        traceOrigin(*m_timeline, slot, plan.feedSlots.contains(tensor) ? -1 : plan.stepOf(tensor.node));
+    return chain.empty()
+        ? std::vector<OriginLink>{{.node = tensor.node, .holdsNaN = holdsSpecial(now->state, value, Special::NaN)}}
+        : chain;
 }
 
 TimelineMarks Debugger::marks()
@@ -259,7 +277,8 @@ TimelineMarks Debugger::marks()
     const Plan& plan = *m_timeline->plan();
     const int64_t spacing = m_timeline->furthestStep() / mostMarks + 1;
     TimelineMarks marks;
-    for (const auto list : {&TimelineMarks::runs, &TimelineMarks::iterations, &TimelineMarks::breakpoints, &TimelineMarks::nans}) {
+    for (const auto list :
+         {&TimelineMarks::runs, &TimelineMarks::iterations, &TimelineMarks::breakpoints, &TimelineMarks::nans}) {
         for (const int64_t step : m_marks.*list)
             mark(marks.*list, step, spacing);
     }

@@ -15,7 +15,9 @@ int cursorOf(const Moment& moment)
 
 bool isEdited(const Moment& moment, int64_t since, const std::function<bool(const Edit&)>& concerns)
 {
-    return std::ranges::any_of(moment.edits, [&](const Edit& edit) { return edit.step >= since && edit.step <= moment.state.steps && concerns(edit); });
+    return std::ranges::any_of(moment.edits, [&](const Edit& edit) {
+        return edit.step >= since && edit.step <= moment.state.steps && concerns(edit);
+    });
 }
 
 bool isVariableEdited(const Moment& moment, Resources::Id id)
@@ -60,7 +62,8 @@ bool stretches(const Shape& operand, const Shape& result)
 
 std::string_view nameOf(StopReason reason)
 {
-    constexpr std::string_view names[] = {"start", "step", "breakpoint", "nan", "inf", "error", "interrupted", "finished"};
+    constexpr std::string_view names[] = {"start", "step",  "breakpoint",  "nan",
+                                          "inf",   "error", "interrupted", "finished"};
     return names[static_cast<int>(reason)];
 }
 
@@ -81,7 +84,8 @@ std::string Stop::text() const
         return fmt::format("Breakpoint {} {} {}", breakpoint, place, when);
     case StopReason::NaN:
     case StopReason::Inf:
-        return fmt::format("{} made by {} {}", reason == StopReason::NaN ? "NaN" : "Inf", place.substr(place.find(' ') + 1), when);
+        return fmt::format("{} made by {} {}", reason == StopReason::NaN ? "NaN" : "Inf",
+                           place.substr(place.find(' ') + 1), when);
     case StopReason::Error:
         return fmt::format("Error {} {}", place, when);
     case StopReason::Interrupted:
@@ -108,7 +112,8 @@ NodeStatus Moment::status(NodeRef node) const
         return NodeStatus::RanEarlier;
 
     NodeStatus status = NodeStatus::Ran;
-    for (int loop = plan->blocks[plan->steps[position].block].loop; loop > 0; loop = plan->blocks[plan->blocks[loop].parent].loop) {
+    for (int loop = plan->blocks[plan->steps[position].block].loop; loop > 0;
+         loop = plan->blocks[plan->blocks[loop].parent].loop) {
         const Block& block = plan->blocks[loop];
         if (ranAt > state.ranAt[block.begin])
             continue;
@@ -130,11 +135,13 @@ Observation Moment::observe(TensorRef tensor) const
     }
     const int position = plan->stepOf(tensor.node);
     const int slot = plan->slotOf(tensor);
-    if (!isFed && plan->steps[position].action == Action::Switch && state.flags[plan->steps[position].flag + 1 + tensor.output])
+    if (!isFed && plan->steps[position].action == Action::Switch
+        && state.flags[plan->steps[position].flag + 1 + tensor.output])
         return {.status = NodeStatus::Dead};
     observation.step = isFed ? state.stepsBeforeRun : state.ranAt[position];
     showValue(*this, state.values[slot], observation);
-    observation.isEdited = observation.isEdited || isEdited(*this, observation.step, [&](const Edit& edit) { return edit.slot == slot; });
+    observation.isEdited =
+        observation.isEdited || isEdited(*this, observation.step, [&](const Edit& edit) { return edit.slot == slot; });
     return observation;
 }
 
@@ -158,7 +165,8 @@ std::optional<LoopState> Moment::loopState(NodeRef node) const
     const auto block = std::ranges::find_if(plan->blocks, [&](const Block& candidate) {
         if (candidate.kind != Block::Kind::Loop || candidate.node.site != node.site)
             return false;
-        return node->role == Role::While ? candidate.node == node : candidate.node->role != Role::While && candidate.node->frame == node->frame;
+        return node->role == Role::While ? candidate.node == node
+                                         : candidate.node->role != Role::While && candidate.node->frame == node->frame;
     });
     if (block == plan->blocks.end() || state.ranAt[block->begin] <= state.stepsBeforeRun)
         return std::nullopt;
@@ -182,7 +190,9 @@ std::optional<LoopState> Moment::loopState(NodeRef node) const
         if (step.action != Action::LoopMerge || step.block != index)
             continue;
         const bool hasMerged = state.ranAt[position] > state.ranAt[block->begin];
-        add({step.node, 0}, hasMerged ? step.wiring.firstOutput : step.wiring.inputs[loop.iteration > 0 ? 1 - step.operands[2] : step.operands[2]]);
+        add({step.node, 0},
+            hasMerged ? step.wiring.firstOutput
+                      : step.wiring.inputs[loop.iteration > 0 ? 1 - step.operands[2] : step.operands[2]]);
     }
     return loop;
 }
@@ -201,7 +211,8 @@ NamedTensors Moment::results() const
 {
     NamedTensors results;
     for (const Plan::Result& result : plan ? std::span(plan->results) : std::span<const Plan::Result>{}) {
-        if (const Observation observation = observe(result.fetch.tensor); observation.status == NodeStatus::Ran && observation.value.hasValue())
+        if (const Observation observation = observe(result.fetch.tensor);
+            observation.status == NodeStatus::Ran && observation.value.hasValue())
             results.emplace_back(result.fetch.name, observation.value);
     }
     return results;
@@ -212,13 +223,15 @@ std::vector<std::pair<NodeRef, std::string>> Moment::warnings() const
     std::vector<std::pair<NodeRef, std::string>> warnings;
     for (int position = 0; plan && position < std::ssize(plan->steps); ++position) {
         const Step& step = plan->steps[position];
-        if (step.action != Action::Compute || step.wiring.inputCount != 2 || step.wiring.outputCount != 1 || state.ranAt[position] <= state.stepsBeforeRun)
+        if (step.action != Action::Compute || step.wiring.inputCount != 2 || step.wiring.outputCount != 1
+            || state.ranAt[position] <= state.stepsBeforeRun)
             continue;
         const Shape& left = state.values[step.wiring.inputs[0]].shape();
         const Shape& right = state.values[step.wiring.inputs[1]].shape();
         const Shape& result = state.values[step.wiring.firstOutput].shape();
         if (stretches(left, result) && stretches(right, result) && broadcasts(*step.node))
-            warnings.emplace_back(step.node, fmt::format("broadcasting {} with {} stretches both to {}", left, right, result));
+            warnings.emplace_back(step.node,
+                                  fmt::format("broadcasting {} with {} stretches both to {}", left, right, result));
     }
     return warnings;
 }

@@ -21,7 +21,8 @@ public:
         , m_passages(plan.steps.size())
     {
         for (const Step& step : plan.steps) {
-            const bool storesInList = step.action == Action::Compute && (step.node->op.starts_with("TensorArray") || step.node->op.starts_with("Stack"));
+            const bool storesInList = step.action == Action::Compute
+                && (step.node->op.starts_with("TensorArray") || step.node->op.starts_with("Stack"));
             m_writes.push_back(storesInList || (step.action == Action::Compute && writesVariables(*step.node)));
         }
     }
@@ -93,7 +94,8 @@ private:
             return clean;
         }
         // Searching a whole list at each step would take quadratic time; what is taken out of it is searched anyway.
-        if (value.dtype() == DType::Variant || (step.action != Action::Compute && step.action != Action::Mark && cause != clean))
+        if (value.dtype() == DType::Variant
+            || (step.action != Action::Compute && step.action != Action::Mark && cause != clean))
             return cause;
         return addIfBad(point, position, value, cause);
     }
@@ -114,7 +116,8 @@ private:
         int& passage = m_passages[position].links[holdsNaN];
         if (passage != clean && m_links[passage].root == root)
             return passage;
-        const OriginLink origin{m_plan.steps[position].node, point.state.iterationsAt(m_plan, position), point.run, point.state.steps, holdsNaN};
+        const OriginLink origin{m_plan.steps[position].node, point.state.iterationsAt(m_plan, position), point.run,
+                                point.state.steps, holdsNaN};
         m_links.push_back({origin, cause, root});
         return passage = static_cast<int>(m_links.size()) - 1;
     }
@@ -144,13 +147,15 @@ std::vector<OriginLink> traceOrigin(Timeline& timeline, int slot, int position)
         return false;
     }};
     for (const Step& step : plan.steps)
-        watcher.traps.push_back(step.action != Action::Iterate && (step.isCounted || step.wiring.outputCount > 0) ? Control::After : 0);
+        watcher.traps.push_back(
+            step.action != Action::Iterate && (step.isCounted || step.wiring.outputCount > 0) ? Control::After : 0);
     timeline.replay(0, now.state.steps, watcher);
 
     std::vector<OriginLink> chain = tracer.chainOf(now.state, slot);
-    if (position >= 0 && !isHandle(now.state.values[slot]) && (chain.empty() || chain.back().node != plan.steps[position].node)) {
-        chain.push_back({plan.steps[position].node, now.state.iterationsAt(plan, position), now.run, now.state.ranAt[position],
-                         holdsSpecial(now.state, now.state.values[slot], Special::NaN)});
+    if (position >= 0 && !isHandle(now.state.values[slot])
+        && (chain.empty() || chain.back().node != plan.steps[position].node)) {
+        chain.push_back({plan.steps[position].node, now.state.iterationsAt(plan, position), now.run,
+                         now.state.ranAt[position], holdsSpecial(now.state, now.state.values[slot], Special::NaN)});
     }
     return chain;
 }

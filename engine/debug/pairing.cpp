@@ -57,7 +57,8 @@ std::vector<int> pairNames(const Names& ours, const Names& theirs, const std::ma
     for (const auto& [our, their] : given) {
         const auto from = std::ranges::find(ours, our);
         const auto to = std::ranges::find(theirs, their);
-        require(from != ours.end() && to != theirs.end(), "cannot pair {} with {}: {} does not exist", our, their, from == ours.end() ? our : their);
+        require(from != ours.end() && to != theirs.end(), "cannot pair {} with {}: {} does not exist", our, their,
+                from == ours.end() ? our : their);
         partners[from - ours.begin()] = static_cast<int>(to - theirs.begin());
     }
     pairEqual(ours, theirs, partners);

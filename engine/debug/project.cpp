@@ -139,7 +139,11 @@ void writeProject(const fs::path& file, const Project& project)
 Project projectOf(const Debugger& debugger)
 {
     const ModelFile& file = debugger.model()->file();
-    Project project{.model = file.path, .open = file.chosen, .run = debugger.options(), .ignored = debugger.ignored(), .watches = debugger.watches()};
+    Project project{.model = file.path,
+                    .open = file.chosen,
+                    .run = debugger.options(),
+                    .ignored = debugger.ignored(),
+                    .watches = debugger.watches()};
     project.run.allowWrite = false;
     for (const Breakpoint& breakpoint : debugger.breakpoints())
         project.breakpoints.push_back({breakpoint.text, breakpoint.isEnabled});
@@ -161,7 +165,8 @@ std::vector<std::string> applyProject(const Project& project, Debugger& debugger
         return names;
     };
     for (const Project::SavedBreakpoint& saved : project.breakpoints)
-        attempt("breakpoint", saved.text, [&] { debugger.enableBreakpoint(debugger.addBreakpoint(saved.text), saved.isEnabled); });
+        attempt("breakpoint", saved.text,
+                [&] { debugger.enableBreakpoint(debugger.addBreakpoint(saved.text), saved.isEnabled); });
     for (const std::string& name : project.ignored)
         attempt("ignored node", name, [&] { debugger.setIgnored(with(debugger.ignored(), name)); });
     for (const std::string& name : project.watches)

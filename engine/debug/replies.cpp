@@ -52,7 +52,8 @@ void addFailure(Reply& reply, const Moment& moment)
         const Tensor value = input ? moment.observe(input).value : Tensor();
         if (!value.hasValue())
             continue;
-        reply.json["inputs"].push_back({{"tensor", input.path()}, {"dtype", nameOf(value.dtype())}, {"shape", shapeJson(value.shape())}});
+        reply.json["inputs"].push_back(
+            {{"tensor", input.path()}, {"dtype", nameOf(value.dtype())}, {"shape", shapeJson(value.shape())}});
         addLine(reply, fmt::format("  input {}  {} {}", input.path(), value.dtype(), value.shape()));
     }
 }
@@ -82,8 +83,9 @@ void addWatch(Reply& reply, const Moment& moment, const std::string& name)
 std::string statisticsText(const Tensor& value)
 {
     const Statistics statistics = statisticsOf(value);
-    return fmt::format("min {:g}, max {:g}, mean {:g}, deviation {:g}, zeros {}, NaN {}, Inf {}", statistics.min, statistics.max, statistics.mean,
-                       statistics.deviation, statistics.zeros, statistics.nans, statistics.positiveInfinities + statistics.negativeInfinities);
+    return fmt::format("min {:g}, max {:g}, mean {:g}, deviation {:g}, zeros {}, NaN {}, Inf {}", statistics.min,
+                       statistics.max, statistics.mean, statistics.deviation, statistics.zeros, statistics.nans,
+                       statistics.positiveInfinities + statistics.negativeInfinities);
 }
 
 } // namespace
@@ -99,7 +101,8 @@ Tensor valueOf(const Moment& moment, std::string_view name)
         throw Error("it has no value: " + observation.description, "", path);
     switch (observation.status) {
     case NodeStatus::Unneeded:
-        throw Error("the fetches do not depend on it, so this run does not compute it", "Add it, or its loop's result, to the fetches.", path);
+        throw Error("the fetches do not depend on it, so this run does not compute it",
+                    "Add it, or its loop's result, to the fetches.", path);
     case NodeStatus::Dead:
         throw Error("it is dead: it lies on a branch that was not taken", "", path);
     case NodeStatus::Failed:
@@ -122,7 +125,9 @@ Reply stopReply(const Debugger& debugger)
     } else if (stop.node && !stop.beginsIteration) {
         for (int output = 0; output < (stop.node->role == Role::Merge ? 1 : stop.node->outputCount()); ++output) {
             const Observation observation = moment->observe({stop.node, output});
-            addLine(reply, fmt::format("  {}:{} = {}", stop.name, output, observation.status == NodeStatus::Dead ? "dead" : brief(observation.value)));
+            addLine(reply,
+                    fmt::format("  {}:{} = {}", stop.name, output,
+                                observation.status == NodeStatus::Dead ? "dead" : brief(observation.value)));
         }
     }
     for (const auto& [name, value] : stop.reason == StopReason::Finished ? moment->results() : NamedTensors{})
@@ -142,7 +147,9 @@ Reply valueReply(const Moment& moment, std::string_view name, Format format)
     const auto [tensor, slice] = findSlice(moment.model->graph(), name);
     const Observation observation = moment.observe(tensor);
     const Shape& staticShape = moment.model->shapes().shape(tensor);
-    Reply reply{{{"tensor", tensor.path()}, {"dtype", nameOf(tensor.dtype())}, {"static_shape", shapeJson(staticShape)}}, {.tensor = std::string(name)}};
+    Reply reply{
+        {{"tensor", tensor.path()}, {"dtype", nameOf(tensor.dtype())}, {"static_shape", shapeJson(staticShape)}},
+        {.tensor = std::string(name)}};
     if (observation.status == NodeStatus::Dead) {
         reply.json.update({{"dead", true}, {"shape", nullptr}, {"value", nullptr}});
         addLine(reply, tensor.path() + " is dead: it lies on a branch that was not taken");
@@ -157,8 +164,11 @@ Reply valueReply(const Moment& moment, std::string_view name, Format format)
             reply.json["edited"] = true;
         return reply;
     }
-    addLine(reply, fmt::format("{}{}  {}  static {}  now {}{}{}", tensor.path(), slice.empty() ? "" : "[" + slice + "]", value.dtype(), staticShape, value.shape(),
-                               observation.status == NodeStatus::RanEarlier ? "  (from an earlier iteration)" : "", observation.isEdited ? "  (changed by you)" : ""));
+    addLine(reply,
+            fmt::format("{}{}  {}  static {}  now {}{}{}", tensor.path(), slice.empty() ? "" : "[" + slice + "]",
+                        value.dtype(), staticShape, value.shape(),
+                        observation.status == NodeStatus::RanEarlier ? "  (from an earlier iteration)" : "",
+                        observation.isEdited ? "  (changed by you)" : ""));
     addLine(reply, "  " + (value.dtype() == DType::Resource ? observation.description : tensorText(value)));
     if (isNumeric(value.dtype()) && value.size() > elementsInALine)
         addLine(reply, "  " + statisticsText(value));
@@ -197,8 +207,10 @@ Reply historyReply(const History& history, const Stop& stop, Format format)
             execution = count - shownAtEachEnd;
         }
         const std::string place = placeText(history.iterations(execution), history.runs[execution], stop);
-        addLine(reply, fmt::format("  {}: {}", place.empty() ? fmt::format("step {}", history.steps[execution]) : place,
-                                   execution < history.values.size() ? brief(history.values[execution]) : fmt::format("mean {:g}", history.means[execution])));
+        addLine(reply,
+                fmt::format("  {}: {}", place.empty() ? fmt::format("step {}", history.steps[execution]) : place,
+                            execution < history.values.size() ? brief(history.values[execution])
+                                                              : fmt::format("mean {:g}", history.means[execution])));
     }
     return reply;
 }
@@ -228,12 +240,16 @@ Reply originReply(std::vector<OriginLink> chain, const Stop& stop)
 {
     Reply reply;
     for (const OriginLink& link : chain) {
-        Json& json = reply.json["chain"].emplace_back(
-            Json{{"node", link.node.path()}, {"iterations", link.iterations}, {"holds", link.holdsNaN ? "nan" : "inf"}, {"step", link.step}});
+        Json& json = reply.json["chain"].emplace_back(Json{{"node", link.node.path()},
+                                                           {"iterations", link.iterations},
+                                                           {"holds", link.holdsNaN ? "nan" : "inf"},
+                                                           {"step", link.step}});
         if (stop.runCount > 1)
             json["run"] = link.run;
         const std::string place = placeText(link.iterations, link.run, stop);
-        addLine(reply, fmt::format("{} {} ({}){}{}, step {}", link.holdsNaN ? "NaN" : "Inf", link.node.path(), link.node->op, place.empty() ? "" : ", ", place, link.step));
+        addLine(reply,
+                fmt::format("{} {} ({}){}{}, step {}", link.holdsNaN ? "NaN" : "Inf", link.node.path(), link.node->op,
+                            place.empty() ? "" : ", ", place, link.step));
     }
     reply.answer.chain = std::move(chain);
     return reply;
@@ -243,8 +259,13 @@ Reply breakpointsReply(const Debugger& debugger)
 {
     Reply reply{{{"breakpoints", Json::array()}, {"ignored", debugger.ignored()}}};
     for (const Breakpoint& breakpoint : debugger.breakpoints()) {
-        reply.json["breakpoints"].push_back({{"breakpoint", breakpoint.id}, {"break", breakpoint.text}, {"enabled", breakpoint.isEnabled}, {"hits", breakpoint.hits}});
-        addLine(reply, fmt::format("{}  {}  (hits: {}{})", breakpoint.id, breakpoint.text, breakpoint.hits, breakpoint.isEnabled ? "" : ", disabled"));
+        reply.json["breakpoints"].push_back({{"breakpoint", breakpoint.id},
+                                             {"break", breakpoint.text},
+                                             {"enabled", breakpoint.isEnabled},
+                                             {"hits", breakpoint.hits}});
+        addLine(reply,
+                fmt::format("{}  {}  (hits: {}{})", breakpoint.id, breakpoint.text, breakpoint.hits,
+                            breakpoint.isEnabled ? "" : ", disabled"));
     }
     if (debugger.breakpoints().empty())
         addLine(reply, "No breakpoints");
@@ -258,8 +279,13 @@ Reply variablesReply(const Moment& moment)
     Reply reply{{{"variables", Json::array()}}};
     for (const VariableState& variable : moment.variables()) {
         const Tensor& value = variable.value;
-        reply.json["variables"].push_back({{"name", variable.name}, {"dtype", nameOf(value.dtype())}, {"shape", value.hasValue() ? shapeJson(value.shape()) : Json()}});
-        addLine(reply, value.hasValue() ? fmt::format("{}  {} {}  {}", variable.name, value.dtype(), value.shape(), brief(value)) : variable.name + "  uninitialised");
+        reply.json["variables"].push_back({{"name", variable.name},
+                                           {"dtype", nameOf(value.dtype())},
+                                           {"shape", value.hasValue() ? shapeJson(value.shape()) : Json()}});
+        addLine(reply,
+                value.hasValue()
+                    ? fmt::format("{}  {} {}  {}", variable.name, value.dtype(), value.shape(), brief(value))
+                    : variable.name + "  uninitialised");
     }
     if (reply.answer.text.empty())
         addLine(reply, "No variables");

@@ -33,12 +33,15 @@ const Point& Snapshots::nearest(int64_t step) const
 
 void Snapshots::account(const Point& point, int change)
 {
-    const auto adjust = [&](size_t bytes) { m_bytes = change > 0 ? m_bytes + bytes : m_bytes - std::min(bytes, m_bytes); };
+    const auto adjust = [&](size_t bytes) {
+        m_bytes = change > 0 ? m_bytes + bytes : m_bytes - std::min(bytes, m_bytes);
+    };
     std::unordered_set<const Object*> seen;
     const std::function<void(const Tensor&)> visit = [&](const Tensor& tensor) {
         if (!tensor.hasValue() || !tensor.buffer() || tensor.buffer()->isBorrowed())
             return;
-        for (const Variant& object : tensor.dtype() == DType::Variant ? tensor.values<Variant>() : std::span<const Variant>{}) {
+        for (const Variant& object :
+             tensor.dtype() == DType::Variant ? tensor.values<Variant>() : std::span<const Variant>{}) {
             if (object && seen.insert(object.get()).second)
                 object->forEachTensor(visit);
         }
@@ -56,7 +59,8 @@ void Snapshots::account(const Point& point, int change)
                 resource.forEachTensor(visit);
         });
     }
-    adjust(state.values.size() * sizeof(Tensor) + state.flags.size() + (state.ranAt.size() + state.iterations.size()) * sizeof(int64_t));
+    adjust(state.values.size() * sizeof(Tensor) + state.flags.size()
+           + (state.ranAt.size() + state.iterations.size()) * sizeof(int64_t));
 }
 
 Snapshots::Points::iterator Snapshots::drop(Points::iterator point)

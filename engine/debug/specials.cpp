@@ -7,12 +7,14 @@ namespace {
 
 bool mentions(const Node& node, std::initializer_list<std::string_view> words)
 {
-    return std::ranges::any_of(words, [&](std::string_view word) { return node.op.find(word) != std::string_view::npos; });
+    return std::ranges::any_of(words,
+                               [&](std::string_view word) { return node.op.find(word) != std::string_view::npos; });
 }
 
 std::string operandText(const Node& node, const Tensor& operand, const Shape& result, int64_t index)
 {
-    const bool mixesElements = mentions(node, {"MatMul", "Conv", "Softmax", "Pool", "Norm", "Cum", "Matrix", "FFT", "Einsum", "LRN", "Cholesky"});
+    const bool mixesElements = mentions(
+        node, {"MatMul", "Conv", "Softmax", "Pool", "Norm", "Cum", "Matrix", "FFT", "Einsum", "LRN", "Cholesky"});
     if (operand.size() == 1)
         return elementText(operand, 0);
     if (broadcasts(node) || (operand.shape() == result && !mixesElements)) {
@@ -27,16 +29,19 @@ std::string operandText(const Node& node, const Tensor& operand, const Shape& re
     }
     const Statistics statistics = statisticsOf(operand);
     const bool hasInfinities = statistics.positiveInfinities + statistics.negativeInfinities > 0;
-    return fmt::format("{} from {:g} to {:g}{}", operand.shape(), statistics.min, statistics.max, hasInfinities ? ", with infinities" : "");
+    return fmt::format("{} from {:g} to {:g}{}", operand.shape(), statistics.min, statistics.max,
+                       hasInfinities ? ", with infinities" : "");
 }
 
 } // namespace
 
 bool broadcasts(const Node& node)
 {
-    static const std::set<std::string_view> ops{"Add", "AddV2", "Atan2", "Div", "DivNoNan", "Equal", "FloorDiv", "FloorMod", "Greater",
-        "GreaterEqual", "Less", "LessEqual", "Maximum", "Minimum", "Mod", "Mul", "MulNoNan", "NotEqual", "Pow", "RealDiv",
-        "SquaredDifference", "Sub", "TruncateDiv", "Xdivy", "Xlog1py", "Xlogy"};
+    static const std::set<std::string_view> ops{
+        "Add",      "AddV2",       "Atan2",        "Div",      "DivNoNan",  "Equal",   "FloorDiv",
+        "FloorMod", "Greater",     "GreaterEqual", "Less",     "LessEqual", "Maximum", "Minimum",
+        "Mod",      "Mul",         "MulNoNan",     "NotEqual", "Pow",       "RealDiv", "SquaredDifference",
+        "Sub",      "TruncateDiv", "Xdivy",        "Xlog1py",  "Xlogy"};
     return node.inputCount() == 2 && ops.contains(node.op);
 }
 
@@ -57,9 +62,12 @@ std::pair<int, int> outputSlots(const Plan& plan, const Step& step)
 bool holdsSpecial(const State& state, const Tensor& value, Special special)
 {
     bool found = false;
-    const auto look = [&](const Tensor& tensor) { found = found || (tensor.hasValue() && holdsSpecial(state, tensor, special)); };
+    const auto look = [&](const Tensor& tensor) {
+        found = found || (tensor.hasValue() && holdsSpecial(state, tensor, special));
+    };
     if (isHandle(value)) {
-        state.resources.at(value).forEachTensor([&](const Tensor& tensor) { isHandle(tensor) ? void() : look(tensor); });
+        state.resources.at(value).forEachTensor(
+            [&](const Tensor& tensor) { isHandle(tensor) ? void() : look(tensor); });
     } else if (value.dtype() == DType::Variant) {
         for (const Variant& object : value.values<Variant>())
             object ? object->forEachTensor(look) : void();
@@ -130,7 +138,8 @@ std::optional<BadElement> describeSpecial(const Plan& plan, const State& state, 
         BadElement bad{tensor.path(), indexText(result.shape(), *index), elementText(result, *index)};
         for (int input = 0; input < std::min(step.wiring.inputCount, node->inputCount()); ++input) {
             if (const Tensor& operand = state.values[step.wiring.inputs[input]]; isNumeric(operand.dtype()))
-                bad.operands.emplace_back(node.site->tensor(node->inputs[input]).path(), operandText(*node, operand, result.shape(), *index));
+                bad.operands.emplace_back(node.site->tensor(node->inputs[input]).path(),
+                                          operandText(*node, operand, result.shape(), *index));
         }
         return bad;
     }

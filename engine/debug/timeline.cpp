@@ -65,7 +65,9 @@ Halt Timeline::runSlice(Point& point, int64_t untilStep, const Watcher& watcher)
     const auto nextEdit = std::ranges::upper_bound(m_edits, state.steps, {}, &Edit::step);
     const int64_t editStep = nextEdit == m_edits.end() ? -1 : nextEdit->step;
     m_setup.environment.isReplaying = state.steps < m_furthest;
-    Control control{.untilStep = std::min(untilStep, state.steps + m_sliceSteps), .interrupt = &m_setup.interrupt, .traps = watcher.traps};
+    Control control{.untilStep = std::min(untilStep, state.steps + m_sliceSteps),
+                    .interrupt = &m_setup.interrupt,
+                    .traps = watcher.traps};
     if (editStep > 0)
         control.untilStep = std::min(control.untilStep, editStep);
     if (m_setup.environment.isReplaying)
@@ -132,7 +134,8 @@ void Timeline::saveIfDue(Clock::duration worked, bool wasReplay)
 {
     // Where the user has gone back once they will again, so a replay saves as often as at first.
     m_unsaved += worked;
-    if (m_unsaved < std::max(wasReplay ? Clock::duration(2 * shortestSaveInterval) : m_saveInterval, workPerSave * m_saveCost))
+    if (m_unsaved
+        < std::max(wasReplay ? Clock::duration(2 * shortestSaveInterval) : m_saveInterval, workPerSave * m_saveCost))
         return;
     const Clock::time_point start = Clock::now();
     if (m_snapshots.add(m_now))
@@ -150,7 +153,8 @@ Halt Timeline::forward(int64_t untilStep, const Watcher& watcher)
 Halt Timeline::seek(int64_t step)
 {
     const State& state = m_now.state;
-    const bool isPast = state.steps > step || (state.steps == step && (m_now.isFinished || state.next != state.last + 1 || state.last < 0));
+    const bool isPast = state.steps > step
+        || (state.steps == step && (m_now.isFinished || state.next != state.last + 1 || state.last < 0));
     if (isPast || m_snapshots.nearest(step).state.steps > state.steps) {
         m_now = restored(step);
         m_unsaved = {};
@@ -163,7 +167,8 @@ void Timeline::replay(int64_t from, int64_t to, const Watcher& watcher)
     if (from >= to)
         return;
     Point point = restored(from);
-    const bool wasInterrupted = drive(point, from, {}) == Halt::Interrupted || drive(point, to, watcher) == Halt::Interrupted;
+    const bool wasInterrupted =
+        drive(point, from, {}) == Halt::Interrupted || drive(point, to, watcher) == Halt::Interrupted;
     require(!wasInterrupted, "the replay was interrupted");
 }
 

@@ -220,7 +220,8 @@ void State::begin(const Plan& plan, const std::map<TensorRef, Tensor>& feeds)
 
 const Tensor& State::valueAt(int slot) const
 {
-    const auto* variable = isHandle(values[slot]) ? dynamic_cast<const Variable*>(&resources.at(values[slot])) : nullptr;
+    const auto* variable =
+        isHandle(values[slot]) ? dynamic_cast<const Variable*>(&resources.at(values[slot])) : nullptr;
     return variable ? variable->value : values[slot];
 }
 
