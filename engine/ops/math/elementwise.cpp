@@ -78,11 +78,11 @@ bool applyShortRow(BinaryWork work, const Tensor& output, int64_t rowLength)
     return true;
 }
 
-[[gnu::noinline]] void applyToInputs(const BinaryLoop& loop, Call& call, Operands operands)
+[[gnu::noinline]] void applyToInputs(const BinaryLoop& loop, Call& call, Pairing pairing)
 {
     const Shape first = call.in(0).shape();
     const Shape second = call.in(1).shape();
-    require(operands == Operands::Broadcast || first == second, "shapes {} and {} must be equal", first, second);
+    require(pairing == Pairing::Broadcast || first == second, "shapes {} and {} must be equal", first, second);
     applyBinary(loop, call, first, second);
 }
 
@@ -98,13 +98,13 @@ Kernel makeUnary(const UnaryLoop& loop)
     };
 }
 
-Kernel makeBinary(const BinaryLoop& loop, Operands operands)
+Kernel makeBinary(const BinaryLoop& loop, Pairing pairing)
 {
-    return [loop, operands](Call& call) {
+    return [loop, pairing](Call& call) {
         const Tensor& x = call.in(0);
         const Tensor& y = call.in(1);
         if (x.size() > fewElements || x.dtype() != loop.input || y.dtype() != loop.input || x.shape() != y.shape())
-            return applyToInputs(loop, call, operands);
+            return applyToInputs(loop, call, pairing);
         const std::byte* first = x.bytes();
         const std::byte* second = y.bytes();
         Tensor& output =
@@ -154,9 +154,9 @@ KernelFactory unaryKernel(std::vector<UnaryLoop> loops, Parameter parameter)
     return factoryOf(std::move(loops), parameter, makeUnary);
 }
 
-KernelFactory binaryKernel(std::vector<BinaryLoop> loops, Parameter parameter, Operands operands)
+KernelFactory binaryKernel(std::vector<BinaryLoop> loops, Parameter parameter, Pairing pairing)
 {
-    return factoryOf(std::move(loops), parameter, [=](const BinaryLoop& loop) { return makeBinary(loop, operands); });
+    return factoryOf(std::move(loops), parameter, [=](const BinaryLoop& loop) { return makeBinary(loop, pairing); });
 }
 
 void mergedShapes(Inference& inference)

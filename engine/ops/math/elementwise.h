@@ -38,11 +38,11 @@ Tensor& reuseOrAllocate(Call& call, int candidates, DType dtype, const Shape& sh
 /// Output 0 from inputs 0 and 1, which are read as having these shapes.
 void applyBinary(const BinaryLoop& loop, Call& call, const Shape& first, const Shape& second);
 
-/// `operands` must be broadcastable, or else `Equal`.
-enum class Operands { Broadcast, Equal };
+/// What a binary op asks of its operands' shapes.
+enum class Pairing { Broadcast, Equal };
 
 KernelFactory unaryKernel(std::vector<UnaryLoop> loops, Parameter parameter);
-KernelFactory binaryKernel(std::vector<BinaryLoop> loops, Parameter parameter, Operands operands);
+KernelFactory binaryKernel(std::vector<BinaryLoop> loops, Parameter parameter, Pairing pairing);
 /// The output has the shape that all inputs share.
 void mergedShapes(Inference& inference);
 
@@ -138,14 +138,14 @@ Op unary(std::string_view name, Function function, Parameter parameter = nullptr
 template <class List, Cost cost = Cost::Trivial, class Function>
 Op binary(std::string_view name, Function function, Parameter parameter = nullptr)
 {
-    return {name, binaryKernel(binaryLoops<cost>(List{}, function), parameter, Operands::Broadcast), broadcastShapes};
+    return {name, binaryKernel(binaryLoops<cost>(List{}, function), parameter, Pairing::Broadcast), broadcastShapes};
 }
 
 /// A binary op whose operands must have one shape, as a gradient and its activation do.
 template <class List, Cost cost = Cost::Trivial, class Function>
 Op pairwise(std::string_view name, Function function, Parameter parameter = nullptr)
 {
-    return {name, binaryKernel(binaryLoops<cost>(List{}, function), parameter, Operands::Equal), mergedShapes};
+    return {name, binaryKernel(binaryLoops<cost>(List{}, function), parameter, Pairing::Equal), mergedShapes};
 }
 
 } // namespace gs

@@ -14,7 +14,7 @@ constexpr double seluDepth = 1.7580993408473768;
 
 double alpha(const Node& node)
 {
-    return node.attr<float>("alpha");
+    return node.attr<float>(node.op.starts_with("_Fused") ? "leakyrelu_alpha" : "alpha");
 }
 
 void addActivations(OpRegistry& ops)

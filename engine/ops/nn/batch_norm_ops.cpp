@@ -111,8 +111,8 @@ class FusedBatchNorm {
 public:
     explicit FusedBatchNorm(const Node& node)
         : m_epsilon(node.attr<float>("epsilon"))
-        , m_momentum(1 - node.attr<float>("exponential_avg_factor"))
-        , m_isTraining(node.attr<bool>("is_training"))
+        , m_momentum(1 - node.attrOr("exponential_avg_factor", 1.0F))
+        , m_isTraining(node.attrOr("is_training", false))
     {
     }
 

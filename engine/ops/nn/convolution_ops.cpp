@@ -1,5 +1,6 @@
 // Convolutions in one to three dimensions, depthwise ones, and their gradients.
 
+#include "engine/ops/array/operands.h"
 #include "engine/ops/math/widening.h"
 #include "engine/ops/nn/convolution.h"
 #include "engine/ops/nn/sliding.h"
@@ -108,7 +109,7 @@ Kernel backprop(const Node& node)
         const Tensor& other = call.in(1 - operand);
         const Tensor& gradient = call.in(2);
         expectSameDType(other, gradient);
-        Shape shape = isSizes ? shapeFrom(call.in(operand)) : call.in(operand).shape();
+        Shape shape = isSizes ? Operands(call).asShape(operand) : call.in(operand).shape();
         if (operand == 0)
             shape = spec.inputShape(shape, other.shape(), gradient.shape());
         const Shape& input = operand == 0 ? shape : other.shape();

@@ -1,8 +1,20 @@
 #include "engine/ops/nn/layout.h"
 
-#include "engine/ops/linalg/transposed.h"
+#include "engine/tensor/view.h"
+
+#include <numeric>
 
 namespace gs {
+namespace {
+
+Tensor rearranged(const Tensor& images, Shape (*reorder)(const Shape&, bool))
+{
+    std::vector<int64_t> axes(images.rank());
+    std::iota(axes.begin(), axes.end(), 0);
+    return withAxes(images, reorder(axes, true).dims());
+}
+
+} // namespace
 
 bool hasChannelsFirst(const Node& node)
 {
@@ -32,19 +44,12 @@ Kernel withChannelsLast(const Node& node, std::vector<int> moved, Kernel kernel,
         std::vector<Tensor> inputs;
         for (int input = 0; input < call.inputCount(); ++input)
             inputs.push_back(call.in(input));
-        for (const int input : moved) {
-            const Shape shape = inputs[input].shape();
-            require(shape.rank() > 2, "expected a batch of images, but the shape is {}", shape);
-            const Tensor matrices = inputs[input].reshaped({shape[0], shape[1], shape.slice(2).size()});
-            inputs[input] = transposedMatrices(matrices).reshaped(toChannelsLast(shape, true));
-        }
+        for (const int input : moved)
+            inputs[input] = rearranged(inputs[input], toChannelsLast);
         std::vector<Tensor> outputs =
             runKernel(kernel, std::move(inputs), call.outputCount(), call.resources(), call.environment());
-        if (movesOutput) {
-            const Shape shape = outputs[0].shape();
-            const Tensor matrices = outputs[0].reshaped({shape[0], shape.slice(1, -1).size(), shape[-1]});
-            outputs[0] = transposedMatrices(matrices).reshaped(fromChannelsLast(shape, true));
-        }
+        if (movesOutput)
+            outputs[0] = rearranged(outputs[0], fromChannelsLast);
         for (int output = 0; output < call.outputCount(); ++output)
             call.out(output) = std::move(outputs[output]);
     };

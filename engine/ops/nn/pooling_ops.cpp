@@ -1,5 +1,6 @@
 // Max and average pooling, and their gradients.
 
+#include "engine/ops/array/operands.h"
 #include "engine/ops/math/reduction.h"
 #include "engine/ops/math/simd.h"
 #include "engine/ops/math/widening.h"
@@ -10,20 +11,20 @@
 namespace gs {
 namespace {
 
-using Ints = std::vector<int64_t>;
+using Sizes = std::vector<int64_t>;
 using Ordered = Types<float, double, int64_t>;
 
 /// A pool's window is in its attributes, or in its last two inputs.
 class Pool {
 public:
-    Pool(const Node& node, const Ints& sizes, const Ints& strides)
+    Pool(const Node& node, const Sizes& sizes, const Sizes& strides)
         : channelWindow(channelWindowOf(node, sizes, strides))
-        , spec(node, channelWindow > 1 ? Ints(sizes.size(), 1) : strides)
-        , m_sizes(spec.spatial(channelWindow > 1 ? Ints(sizes.size(), 1) : sizes, "ksize"))
+        , spec(node, channelWindow > 1 ? Sizes(sizes.size(), 1) : strides)
+        , m_sizes(spec.spatial(channelWindow > 1 ? Sizes(sizes.size(), 1) : sizes, "ksize"))
     {
     }
     explicit Pool(const Node& node)
-        : Pool(node, node.attr<Ints>("ksize"), node.attr<Ints>("strides"))
+        : Pool(node, node.attr<Sizes>("ksize"), node.attr<Sizes>("strides"))
     {
     }
 
@@ -40,11 +41,11 @@ public:
     WindowSpec spec;
 
 private:
-    static int64_t channelWindowOf(const Node& node, const Ints& sizes, const Ints& strides)
+    static int64_t channelWindowOf(const Node& node, const Sizes& sizes, const Sizes& strides)
     {
         const bool isAllowed = (node.op == "MaxPool" || node.op == "MaxPoolV2") && !hasChannelsFirst(node);
         const bool isOverChannels =
-            isAllowed && sizes.size() == 4 && sizes == Ints{1, 1, 1, sizes[3]} && strides == sizes;
+            isAllowed && sizes.size() == 4 && sizes == Sizes{1, 1, 1, sizes[3]} && strides == sizes;
         return isOverChannels ? std::max<int64_t>(sizes[3], 1) : 1;
     }
 
@@ -124,7 +125,7 @@ void forEachOutputPixel(const Window& window, Visit visit)
 template <class T>
 void avgPoolGrad(Call& call, const Pool& pool)
 {
-    const Shape shape = pool.spec.toChannelsLast(shapeFrom(call.in(0)));
+    const Shape shape = pool.spec.toChannelsLast(Operands(call).asShape(0));
     const Window window = pool.over(shape);
     Tensor shares = call.in(1);
     expectGradientShape(shares.shape(), pool.outputShape(window));
@@ -215,7 +216,7 @@ Kernel maxPoolGradWithArgmax(const Node& node)
             expectGradientShape(call.in(1).shape(), pool.outputShape(window));
             expectGradientShape(call.in(1).shape(), call.in(2).shape());
             call.out() = Tensor::zeros(dtypeOf<T>, call.in(0).shape());
-            const Ints positions = call.in(2).toInts();
+            const Sizes positions = call.in(2).toInts();
             const std::span<T> result = call.out().mutableValues<T>();
             for (int64_t at = 0; at < std::ssize(positions); ++at) {
                 const int64_t image = withBatch ? 0 : at / (window.outputPixels() * window.channels);

@@ -5,6 +5,7 @@
 #include "engine/ops/math/functions.h"
 #include "engine/ops/math/reduction.h"
 #include "engine/tensor/parallel.h"
+#include "engine/tensor/view.h"
 
 namespace gs {
 namespace {
@@ -102,20 +103,6 @@ Shape sparseLossShape(const Shape& logits, const Shape& labels)
     return {mergeDims(logits[0], labels[0]), logits[1]};
 }
 
-template <class T>
-Tensor broadcastMatrix(const Tensor& matrix, const Shape& shape)
-{
-    if (matrix.shape() == shape)
-        return matrix;
-    const int64_t columns = matrix.rank() ? matrix.dim(-1) : 1;
-    const bool hasRows = matrix.rank() == 2 && matrix.dim(0) != 1;
-    Tensor result(dtypeOf<T>, shape);
-    T* target = result.mutableData<T>();
-    for (int64_t at = 0; at < result.size(); ++at)
-        target[at] = matrix.data<T>()[(hasRows ? at / shape[1] * columns : 0) + at % shape[1] % columns];
-    return result;
-}
-
 /// Calls lossOfRow(row, loss, gradient) for each row of a batch of that shape.
 template <class T, class LossOfRow>
 void forEachExample(Call& call, const Shape& shape, LossOfRow lossOfRow)
@@ -132,8 +119,8 @@ template <class T>
 void denseCrossEntropy(Call& call)
 {
     const Shape shape = denseLossShape(call.in(0).shape(), call.in(1).shape());
-    const Tensor logits = broadcastMatrix<T>(call.in(0), shape);
-    const Tensor labels = broadcastMatrix<T>(call.in(1), shape);
+    const Tensor logits = repeated(call.in(0), shape);
+    const Tensor labels = repeated(call.in(1), shape);
     const int64_t classes = shape[1];
     forEachExample<T>(call, shape, [&](int64_t row, T* loss, T* gradient) {
         vectorised<denseLoss<T>>()(logits.data<T>() + row * classes, labels.data<T>() + row * classes, classes, loss,

@@ -8,12 +8,10 @@
 namespace gs {
 namespace {
 
-using Ints = std::vector<int64_t>;
-
 /// Keeps products of attributes far from overflow.
 constexpr int64_t largestAttribute = std::numeric_limits<int32_t>::max();
 
-int rankOf(const Node& node, const Ints& strides)
+int rankOf(const Node& node, const std::vector<int64_t>& strides)
 {
     if (node.op == "Conv")
         return std::clamp(static_cast<int>(strides.size()) - 2, 1, Window::maxAxes);
@@ -80,30 +78,31 @@ Shape Window::outputShape(int64_t outputChannels) const
 }
 
 WindowSpec::WindowSpec(const Node& node)
-    : WindowSpec(node, node.attr<Ints>("strides"))
+    : WindowSpec(node, node.attr<std::vector<int64_t>>("strides"))
 {
 }
 
-WindowSpec::WindowSpec(const Node& node, const Ints& strideList)
+WindowSpec::WindowSpec(const Node& node, const std::vector<int64_t>& strideList)
     : m_channelsFirst(hasChannelsFirst(node))
     , m_rank(rankOf(node, strideList))
 {
     const std::string_view dilationsName = node.hasAttr("rates") ? "rates" : "dilations";
-    const Ints dilationList = node.attrOr(dilationsName, Ints());
+    const std::vector<int64_t> dilationList = node.attrOr(dilationsName, std::vector<int64_t>());
     const Shape strides = spatial(strideList, "strides");
-    const Shape dilations = spatial(dilationList.empty() ? Ints(m_rank + 2, 1) : dilationList, dilationsName);
+    const Shape dilations =
+        spatial(dilationList.empty() ? std::vector<int64_t>(m_rank + 2, 1) : dilationList, dilationsName);
     for (int axis = 0; axis < m_rank; ++axis)
         m_axes[Window::maxAxes - m_rank + axis] = {.stride = strides[axis], .dilation = dilations[axis]};
 
     const auto padding = node.attr<std::string>("padding");
     m_isSame = padding == "SAME";
     if (padding == "EXPLICIT")
-        readPaddings(node.attr<Ints>("explicit_paddings"));
+        readPaddings(node.attr<std::vector<int64_t>>("explicit_paddings"));
     else
         require(m_isSame || padding == "VALID", "the padding must be SAME, VALID or EXPLICIT, not {}", padding);
 }
 
-void WindowSpec::readPaddings(const Ints& paddings)
+void WindowSpec::readPaddings(const std::vector<int64_t>& paddings)
 {
     require(paddings.size() == 2 * (m_rank + 2), "explicit_paddings {} must have {} entries", paddings,
             2 * (m_rank + 2));
@@ -120,7 +119,7 @@ void WindowSpec::readPaddings(const Ints& paddings)
     }
 }
 
-Shape WindowSpec::spatial(const Ints& list, std::string_view name) const
+Shape WindowSpec::spatial(const std::vector<int64_t>& list, std::string_view name) const
 {
     const bool inRange = std::ranges::all_of(list, [](int64_t size) { return size > 0 && size <= largestAttribute; });
     require(list.size() == m_rank + 2 && inRange, "{} {} must be {} positive numbers", name, list, m_rank + 2);
@@ -162,9 +161,9 @@ PaddedImages::PaddedImages(const Tensor& images, const Window& window, const Ten
     outputSteps[0] = step;
 }
 
-Ints gridOffsets(const std::array<int64_t, 3>& sizes, const std::array<int64_t, 3>& steps)
+std::vector<int64_t> gridOffsets(const std::array<int64_t, 3>& sizes, const std::array<int64_t, 3>& steps)
 {
-    Ints offsets;
+    std::vector<int64_t> offsets;
     offsets.reserve(sizes[0] * sizes[1] * sizes[2]);
     for (int64_t k = 0; k < sizes[0]; ++k) {
         for (int64_t j = 0; j < sizes[1]; ++j) {
@@ -179,14 +178,6 @@ void expectGradientShape(const Shape& gradient, const Shape& output)
 {
     require(gradient == output, "the gradient has the shape {}, but the output that it belongs to has {}", gradient,
             output);
-}
-
-Shape shapeFrom(const Tensor& sizes)
-{
-    const Ints values = sizes.toInts();
-    require(sizes.rank() == 1 && std::ranges::all_of(values, [](int64_t size) { return size >= 0; }),
-            "{} is not a shape", values);
-    return values;
 }
 
 } // namespace gs

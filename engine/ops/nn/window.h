@@ -107,7 +107,4 @@ std::vector<int64_t> gridOffsets(const std::array<int64_t, 3>& sizes, const std:
 /// Throws unless a gradient has the shape of the output that it belongs to.
 void expectGradientShape(const Shape& gradient, const Shape& output);
 
-/// A vector of sizes as a shape.
-Shape shapeFrom(const Tensor& sizes);
-
 } // namespace gs

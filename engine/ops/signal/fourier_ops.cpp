@@ -1,8 +1,8 @@
 // Fourier transforms over the last one to three axes.
 
-#include "engine/ops/math/reduction.h"
 #include "engine/ops/registry.h"
 #include "engine/ops/signal/fourier.h"
+#include "engine/tensor/view.h"
 
 namespace gs {
 namespace {
@@ -42,21 +42,13 @@ Shape resultShape(const Shape& input, const Shape& lengths, int axes, Direction 
 }
 
 /// Cuts the last axes down to `sizes`.
-Tensor cropped(Tensor values, const Shape& sizes)
+Tensor cropped(const Tensor& values, const Shape& sizes)
 {
-    for (int axis = -sizes.rank(); axis < 0; ++axis) {
-        const AxisSplit split = splitAround(values.shape(), axis);
-        require(split.length >= sizes[axis], "an input of shape {} is too small for fft_length, which needs {}",
+    for (int axis = -sizes.rank(); axis < 0; ++axis)
+        require(values.dim(axis) >= sizes[axis], "an input of shape {} is too small for fft_length, which needs {}",
                 values.shape(), sizes);
-        if (split.length == sizes[axis])
-            continue;
-        Tensor smaller(values.dtype(), values.shape().with(axis, sizes[axis]));
-        const int64_t kept = sizes[axis] * split.inner;
-        for (int64_t outer = 0; outer < split.outer; ++outer)
-            copyElements(smaller, outer * kept, values, outer * split.length * split.inner, kept);
-        values = std::move(smaller);
-    }
-    return values;
+    const Shape shape = values.shape().slice(0, -sizes.rank()) + sizes;
+    return View::box(values.shape(), std::vector<int64_t>(shape.rank()), shape).read(values, shape);
 }
 
 template <Direction direction>

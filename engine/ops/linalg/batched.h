@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/ops/registry.h"
+
+#include <Eigen/Core>
+
+// Linear algebra on each matrix of a batch. It is compiled for float64 and complex128 only, since Eigen's
+// decompositions are slow to compile; results are rounded to the node's dtypes.
+
+namespace gs {
+
+template <class T>
+using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+
+/// One matrix from each input, and the results: a vector is a column, and a scalar is 1 by 1.
+template <class T>
+struct MatrixCall {
+    const Node& node;
+    std::vector<Matrix<T>> in;
+    std::vector<Matrix<T>> out;
+};
+
+/// The shapes of the results, from those of one matrix from each input. A result that the attributes do not ask for
+/// has no shape.
+using MatrixShapes = std::vector<std::optional<Shape>>;
+using MatrixShapeRule = MatrixShapes (*)(const Node&, const std::vector<Shape>&);
+
+Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*real)(MatrixCall<double>&),
+            void (*complex)(MatrixCall<Complex128>&));
+
+/// For a generic lambda that serves both types.
+template <class Function>
+Op matrixOp(std::string_view name, MatrixShapeRule shapes, Function function)
+{
+    return matrixOp(name, shapes, function, function);
+}
+
+/// The size of a matrix that must be square.
+int64_t sideOf(const Shape& matrix);
+/// The smaller of a matrix's sizes.
+int64_t shorterSide(const Shape& matrix);
+
+/// Throws if the diagonal of a triangular factor holds a zero.
+template <class T>
+void expectInvertible(const Matrix<T>& factor)
+{
+    if ((factor.diagonal().array() == T(0)).any())
+        throw Error("the matrix is not invertible", "Add a small multiple of the identity to it.");
+}
+
+} // namespace gs

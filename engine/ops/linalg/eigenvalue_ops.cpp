@@ -1,0 +1,35 @@
+// Eigenvalues of self-adjoint matrices.
+
+#include "engine/ops/linalg/batched.h"
+
+#include <Eigen/Eigenvalues>
+
+namespace gs {
+namespace {
+
+MatrixShapes eigenShapes(const Node& node, const std::vector<Shape>& in)
+{
+    const int64_t side = sideOf(in[0]);
+    return {Shape{side}, node.attr<bool>("compute_v") ? std::optional(Shape{side, side}) : std::nullopt};
+}
+
+constexpr auto selfAdjoint = []<class T>(MatrixCall<T>& call) {
+    const bool withVectors = call.node.template attr<bool>("compute_v");
+    const Eigen::SelfAdjointEigenSolver<Matrix<T>> solver(
+        call.in[0], withVectors ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly);
+    if (solver.info() != Eigen::Success)
+        throw Error("the eigenvalues did not converge", "Check the matrix for NaN and Inf.");
+    call.out[0] = solver.eigenvalues().template cast<T>();
+    if (withVectors)
+        call.out[1] = solver.eigenvectors();
+};
+
+} // namespace
+
+void addEigenvalueOps(OpRegistry& ops)
+{
+    ops.add(matrixOp("SelfAdjointEigV2", eigenShapes, selfAdjoint));
+    ops.alias("SelfAdjointEigV2", {"BatchSelfAdjointEigV2"});
+}
+
+} // namespace gs
