@@ -20,3 +20,20 @@ endfunction()
 
 add_custom_target(tests)
 graphstep_tests(engine gs_debug gs_proto)
+
+# TensorFlow's recorded answers, through the command line.
+function(graphstep_corpus name folder)
+    add_test(NAME corpus_${name}
+        COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/corpus/check.py $<TARGET_FILE:graphstep> ${folder} ${ARGN})
+    set_tests_properties(corpus_${name} PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive" PROCESSORS 2)
+endfunction()
+
+foreach(group examples flow formats bad ops recorded scripts)
+    graphstep_corpus(${group} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${group})
+endforeach()
+
+# Published models belong to their authors, so they stay outside the project.
+set(public ${PROJECT_SOURCE_DIR}/../shared/corpus/public)
+if(EXISTS ${public})
+    graphstep_corpus(public ${public})
+endif()

@@ -1,0 +1,62 @@
+#!/usr/bin/python3
+"""Runs clang-tidy on every source that a build folder compiles, or on the given ones.
+
+usage: tidy.py BUILD [SOURCE...]
+GCC's precompiled headers are of no use to Clang, and parsing Qt anew for each file would take most of CI's time,
+so this precompiles the same headers with Clang first.
+"""
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# Templates that nothing uses, which are most of Eigen and the standard library, are then not parsed.
+FLAGS = ["-std=c++20", "-fPIC", "-pthread", "-w", "-fdelayed-template-parsing"]
+
+
+def header_flags(command: str) -> list[str]:
+    """The options that decide what a source's text means."""
+    words = shlex.split(command)
+    kept = []
+    for before, word in zip(words, words[1:]):
+        if word.startswith(("-I", "-D", "-isystem", "-fopenmp")) or before == "-isystem":
+            kept.append(word)
+    return kept
+
+
+def precompile(entry: dict[str, str]) -> tuple[str, str]:
+    header = entry["file"].removesuffix(".cxx")
+    output = str(Path(header).with_name("clang.pch"))
+    subprocess.run(["clang++", *FLAGS, *header_flags(entry["command"]), "-fpch-instantiate-templates",
+                    "-x", "c++-header", header, "-o", output], check=True)
+    return header, output
+
+
+def tidy(entry: dict[str, str], precompiled: dict[str, str]) -> bool:
+    headers = [word for header, output in precompiled.items() if header in entry["command"]
+               for word in ("-include-pch", output)]
+    done = subprocess.run(["clang-tidy", "--quiet", entry["file"], "--", *FLAGS, *header_flags(entry["command"]),
+                           *headers], capture_output=True, text=True)
+    if done.returncode:
+        print(done.stdout + done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    chosen = {Path(name).resolve() for name in sys.argv[2:]}
+    entries = json.loads((build / "compile_commands.json").read_text())
+    sources = {entry["file"]: entry for entry in entries
+               if build not in Path(entry["file"]).parents and (not chosen or Path(entry["file"]) in chosen)}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        precompiled = dict(pool.map(precompile, [entry for entry in entries if entry["file"].endswith(".hxx.cxx")]))
+        results = list(pool.map(lambda entry: tidy(entry, precompiled), sources.values()))
+    print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
