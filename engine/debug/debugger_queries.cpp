@@ -172,7 +172,7 @@ void Debugger::set(std::string_view name, std::string_view value)
     const auto [tensor, slice] = findSlice(m_model->graph(), name);
     const MomentPtr now = moment();
     const Observation current = now->observe(tensor);
-    const bool hasRun = current.status == NodeStatus::Ran || current.status == NodeStatus::RanEarlier;
+    const bool hasRun = current.status == NodeState::Ran || current.status == NodeState::RanEarlier;
 
     Edit edit{.name = tensor.path(), .slot = hasRun ? now->plan->slotOf(tensor) : -1};
     const auto& names = now->state.resources.names();

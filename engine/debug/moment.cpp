@@ -95,31 +95,31 @@ std::string Stop::text() const
     return fmt::format("{} {} {}", reason == StopReason::Step ? "Paused" : "Interrupted", place, when);
 }
 
-NodeStatus Moment::status(NodeRef node) const
+NodeState Moment::status(NodeRef node) const
 {
     if (!plan)
-        return NodeStatus::Pending;
+        return NodeState::Pending;
     if (stop.reason == StopReason::Error && stop.node == node)
-        return NodeStatus::Failed;
+        return NodeState::Failed;
     const int position = plan->stepOf(node);
     if (position < 0)
-        return NodeStatus::Unneeded;
+        return NodeState::Unneeded;
     const int cursor = cursorOf(*this);
     const int64_t ranAt = state.ranAt[position];
     if (ranAt <= state.stepsBeforeRun)
-        return position <= cursor ? NodeStatus::Dead : NodeStatus::Pending;
+        return position <= cursor ? NodeState::Dead : NodeState::Pending;
     if (position > cursor)
-        return NodeStatus::RanEarlier;
+        return NodeState::RanEarlier;
 
-    NodeStatus status = NodeStatus::Ran;
+    NodeState status = NodeState::Ran;
     for (int loop = plan->blocks[plan->steps[position].block].loop; loop > 0;
          loop = plan->blocks[plan->blocks[loop].parent].loop) {
         const Block& block = plan->blocks[loop];
         if (ranAt > state.ranAt[block.begin])
             continue;
         if (cursor < block.end)
-            return NodeStatus::Dead;
-        status = NodeStatus::RanEarlier;
+            return NodeState::Dead;
+        status = NodeState::RanEarlier;
     }
     return status;
 }
@@ -127,9 +127,9 @@ NodeStatus Moment::status(NodeRef node) const
 Observation Moment::observe(TensorRef tensor) const
 {
     const bool isFed = plan && plan->feedSlots.contains(tensor);
-    Observation observation{.status = isFed ? NodeStatus::Ran : status(tensor.node)};
-    if (observation.status != NodeStatus::Ran && observation.status != NodeStatus::RanEarlier) {
-        if (observation.status != NodeStatus::Dead)
+    Observation observation{.status = isFed ? NodeState::Ran : status(tensor.node)};
+    if (observation.status != NodeState::Ran && observation.status != NodeState::RanEarlier) {
+        if (observation.status != NodeState::Dead)
             showWeight(*this, *tensor.node, observation);
         return observation;
     }
@@ -137,7 +137,7 @@ Observation Moment::observe(TensorRef tensor) const
     const int slot = plan->slotOf(tensor);
     if (!isFed && plan->steps[position].action == Action::Switch
         && state.flags[plan->steps[position].flag + 1 + tensor.output])
-        return {.status = NodeStatus::Dead};
+        return {.status = NodeState::Dead};
     observation.step = isFed ? state.stepsBeforeRun : state.ranAt[position];
     showValue(*this, state.values[slot], observation);
     observation.isEdited =
@@ -212,7 +212,7 @@ NamedTensors Moment::results() const
     NamedTensors results;
     for (const Plan::Result& result : plan ? std::span(plan->results) : std::span<const Plan::Result>{}) {
         if (const Observation observation = observe(result.fetch.tensor);
-            observation.status == NodeStatus::Ran && observation.value.hasValue())
+            observation.status == NodeState::Ran && observation.value.hasValue())
             results.emplace_back(result.fetch.name, observation.value);
     }
     return results;

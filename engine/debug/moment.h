@@ -36,7 +36,7 @@ struct Stop {
     std::string text() const;
 };
 
-enum class NodeStatus {
+enum class NodeState {
     Unneeded, ///< The fetches do not depend on it.
     Pending,
     Ran,
@@ -46,7 +46,7 @@ enum class NodeStatus {
 };
 
 struct Observation {
-    NodeStatus status = NodeStatus::Pending;
+    NodeState status = NodeState::Pending;
     Tensor value; ///< Set if it ran. For a variable or its handle, the variable's value now.
     std::string description; ///< For a list, table or other resource: what it is.
     int64_t step = 0; ///< When it was computed.
@@ -92,7 +92,7 @@ struct Moment {
     std::vector<Edit> edits; ///< On the whole timeline.
 
     bool hasRun() const { return plan != nullptr; }
-    NodeStatus status(NodeRef node) const;
+    NodeState status(NodeRef node) const;
     /// Constants, and variables once they are loaded, have values before any run.
     Observation observe(TensorRef tensor) const;
     /// The loops and calls around the stop, outermost first.

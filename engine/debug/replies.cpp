@@ -100,12 +100,12 @@ Tensor valueOf(const Moment& moment, std::string_view name)
     if (!observation.description.empty())
         throw Error("it has no value: " + observation.description, "", path);
     switch (observation.status) {
-    case NodeStatus::Unneeded:
+    case NodeState::Unneeded:
         throw Error("the fetches do not depend on it, so this run does not compute it",
                     "Add it, or its loop's result, to the fetches.", path);
-    case NodeStatus::Dead:
+    case NodeState::Dead:
         throw Error("it is dead: it lies on a branch that was not taken", "", path);
-    case NodeStatus::Failed:
+    case NodeState::Failed:
         throw Error("it failed, so it has no value", "Print its inputs instead.", path);
     default:
         throw Error("it has not run yet", "`until NODE` runs as far as it.", path);
@@ -127,7 +127,7 @@ Reply stopReply(const Debugger& debugger)
             const Observation observation = moment->observe({stop.node, output});
             addLine(reply,
                     fmt::format("  {}:{} = {}", stop.name, output,
-                                observation.status == NodeStatus::Dead ? "dead" : brief(observation.value)));
+                                observation.status == NodeState::Dead ? "dead" : brief(observation.value)));
         }
     }
     for (const auto& [name, value] : stop.reason == StopReason::Finished ? moment->results() : NamedTensors{})
@@ -150,7 +150,7 @@ Reply valueReply(const Moment& moment, std::string_view name, Format format)
     Reply reply{
         {{"tensor", tensor.path()}, {"dtype", nameOf(tensor.dtype())}, {"static_shape", shapeJson(staticShape)}},
         {.tensor = std::string(name)}};
-    if (observation.status == NodeStatus::Dead) {
+    if (observation.status == NodeState::Dead) {
         reply.json.update({{"dead", true}, {"shape", nullptr}, {"value", nullptr}});
         addLine(reply, tensor.path() + " is dead: it lies on a branch that was not taken");
         return reply;
@@ -167,7 +167,7 @@ Reply valueReply(const Moment& moment, std::string_view name, Format format)
     addLine(reply,
             fmt::format("{}{}  {}  static {}  now {}{}{}", tensor.path(), slice.empty() ? "" : "[" + slice + "]",
                         value.dtype(), staticShape, value.shape(),
-                        observation.status == NodeStatus::RanEarlier ? "  (from an earlier iteration)" : "",
+                        observation.status == NodeState::RanEarlier ? "  (from an earlier iteration)" : "",
                         observation.isEdited ? "  (changed by you)" : ""));
     addLine(reply, "  " + (value.dtype() == DType::Resource ? observation.description : tensorText(value)));
     if (isNumeric(value.dtype()) && value.size() > elementsInALine)
