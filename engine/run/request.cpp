@@ -35,12 +35,8 @@ const std::string& tensorName(const Model& model, const RunOptions& options, con
 
 void addFeeds(Request& request, const Model& model, const RunOptions& options)
 {
-    const Keys& keys = signatureOf(model.file(), options.signature).inputs;
     const auto add = [&](const std::string& name, const auto& read) {
-        const TensorRef tensor = findTensor(model.graph(), tensorName(model, options, keys, name));
-        if (hasValuePerIteration(tensor))
-            throw Error("a tensor inside a loop cannot be fed", "Stop there in the debugger and use `set`.",
-                        tensor.node.path());
+        const TensorRef tensor = findFed(model, options, name);
         request.feeds[tensor] = read(feedTargetOf(model, tensor));
     };
     for (const auto& file : options.feedFiles) {
@@ -140,6 +136,16 @@ NodeRef findTarget(const Graph& graph, std::string_view name)
     const bool hasIndex =
         colon != std::string_view::npos && name.find_first_not_of("0123456789", colon + 1) == std::string_view::npos;
     return findNode(graph, hasIndex ? name.substr(0, colon) : name);
+}
+
+TensorRef findFed(const Model& model, const RunOptions& options, const std::string& name)
+{
+    const Keys& keys = signatureOf(model.file(), options.signature).inputs;
+    const TensorRef tensor = findTensor(model.graph(), tensorName(model, options, keys, name));
+    if (hasValuePerIteration(tensor))
+        throw Error("a tensor inside a loop cannot be fed", "Stop there in the debugger and use `set`.",
+                    tensor.node.path());
+    return tensor;
 }
 
 FeedTarget feedTargetOf(const Model& model, TensorRef tensor)

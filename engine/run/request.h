@@ -35,6 +35,9 @@ struct Request {
 
 Request resolveRequest(const Model& model, const RunOptions& options);
 
+/// The tensor that a feed's name stands for: a signature's key, or a tensor's name.
+TensorRef findFed(const Model& model, const RunOptions& options, const std::string& name);
+
 /// What a value fed to this tensor must fit.
 FeedTarget feedTargetOf(const Model& model, TensorRef tensor);
 
