@@ -57,6 +57,8 @@ std::shared_ptr<const Message> fromBinary(const InputFile& file)
 bool adoptMessage(ModelFile& model, const InputFile& file, const std::string& tags, const fs::path& checkpoint)
 {
     const bool isText = looksLikeText(file.head());
+    if (isText)
+        refuseForeignText(file.head());
     std::string text = isText ? readTextFile(file.path()) : "";
     const auto read = [&]<class Message>(std::type_identity<Message>) {
         return isText ? fromText<Message>(text) : fromBinary<Message>(file);

@@ -1,6 +1,6 @@
 #include "engine/tensor/statistics.h"
 
-#include "engine/tensor/cast.h"
+#include "engine/tensor/histogram.h"
 #include "engine/tensor/parallel.h"
 
 #include <Eigen/Core>
@@ -72,23 +72,13 @@ Moments momentsOfBlock(std::span<double> values)
     return moments;
 }
 
-void widen(Tensor& doubles, const Tensor& block)
-{
-    if (!isComplex(block.dtype()))
-        return castInto(doubles, block, DType::Float64);
-    const Tensor wide = cast(block, DType::Complex128);
-    doubles.reset(DType::Float64, block.shape());
-    std::ranges::transform(wide.values<Complex128>(), doubles.mutableData<double>(),
-                           [](Complex128 value) { return std::abs(value); });
-}
-
 Moments momentsOfChunk(const Tensor& tensor, int64_t begin)
 {
     const int64_t end = std::min(begin + chunkSize, tensor.size());
     Moments moments;
     Tensor doubles;
     for (int64_t offset = begin; offset < end; offset += blockSize) {
-        widen(doubles, tensor.window(offset, {std::min(blockSize, end - offset)}));
+        realsInto(doubles, tensor.window(offset, {std::min(blockSize, end - offset)}));
         moments.add(momentsOfBlock(doubles.mutableValues<double>()));
     }
     return moments;

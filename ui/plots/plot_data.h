@@ -1,10 +1,14 @@
 #pragma once
 
-#include "engine/tensor/tensor.h"
+#include "engine/tensor/histogram.h"
 
 #include <QString>
 
 namespace gs {
+
+struct History;
+
+inline constexpr int mostHistogramBins = 64;
 
 enum class PlotKind : uint8_t { Line, Scatter, Bar, Histogram, Heatmap };
 
@@ -27,6 +31,7 @@ struct PlotData {
     QString yLabel;
     QString note; ///< What was left out or summarised.
     std::vector<Series> series;
+    bool isSummary = false; ///< The series are not the values themselves, so no other kind suits them.
     bool logX = false;
     bool logY = false;
 
@@ -45,5 +50,9 @@ PlotData plotAgainst(const QString& name, const Tensor& tensor, const QString& x
 /// more are summarised as min, mean and max. With no `x`, the values are numbered from 0.
 PlotData plotOverTime(const QString& name, std::span<const Tensor> values, const QString& xLabel,
                       std::vector<double> x = {}, std::optional<PlotKind> kind = {});
+/// Against the iteration in a loop, the training step outside one, and the execution where loops are nested or
+/// repeated.
+PlotData plotOfHistory(const QString& name, const History& history, std::optional<PlotKind> kind = {});
+PlotData plotOfHistogram(const QString& name, const Histogram& histogram);
 
 } // namespace gs

@@ -37,6 +37,9 @@ signals:
     /// `index` counts within the series.
     void pointClicked(int series, qint64 index, double x);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     QWidget* makeControls();
     void redraw(bool keepZoom);

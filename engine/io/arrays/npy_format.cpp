@@ -2,6 +2,7 @@
 
 #include "engine/io/files.h"
 #include "engine/tensor/cast.h"
+#include "engine/tensor/view.h"
 
 #include <fmt/ranges.h>
 
@@ -129,19 +130,9 @@ Tensor readNumbers(const ByteReader& read, const Header& header)
 
 Tensor fromFortranOrder(const Tensor& stored)
 {
-    Tensor result(stored.dtype(), stored.shape());
-    const std::vector<int64_t> strides = stored.shape().strides();
-    std::vector<int64_t> position(stored.rank());
-    for (int64_t source = 0, target = 0; source < stored.size(); ++source) {
-        copyElements(result, target, stored, source, 1);
-        for (int axis = 0; axis < stored.rank(); ++axis) {
-            target += strides[axis];
-            if (++position[axis] < stored.dim(axis))
-                break;
-            target -= std::exchange(position[axis], 0) * strides[axis];
-        }
-    }
-    return result;
+    std::vector<int64_t> reversed(stored.rank());
+    std::iota(reversed.rbegin(), reversed.rend(), 0);
+    return withAxes(stored.reshaped(permuted(stored.shape(), reversed)), reversed);
 }
 
 /// One row of bytes for each string.

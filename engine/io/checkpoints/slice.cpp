@@ -1,6 +1,7 @@
 #include "engine/io/checkpoints/slice.h"
 
 #include "engine/io/strings.h"
+#include "engine/tensor/view.h"
 #include "proto/checkpoint.pb.h"
 
 #include <fmt/ranges.h>
@@ -121,20 +122,12 @@ Slice Slice::overlap(const Slice& other) const
 void copyOverlap(Tensor& target, const Slice& targetBox, const Tensor& source, const Slice& sourceBox)
 {
     const Slice both = targetBox.overlap(sourceBox);
-    const Shape shape = both.shape();
-    const std::vector<int64_t> targetStrides = target.shape().strides();
-    const std::vector<int64_t> sourceStrides = source.shape().strides();
-    const int64_t run = shape.isScalar() ? 1 : shape[-1];
-    for (int64_t first = 0; first < shape.size(); first += run) {
-        int64_t targetOffset = 0;
-        int64_t sourceOffset = 0;
-        for (int64_t axis = shape.rank() - 1, rest = first; axis >= 0; rest /= shape[axis--]) {
-            const int64_t place = both.starts[axis] + rest % shape[axis];
-            targetOffset += (place - targetBox.starts[axis]) * targetStrides[axis];
-            sourceOffset += (place - sourceBox.starts[axis]) * sourceStrides[axis];
-        }
-        copyElements(target, targetOffset, source, sourceOffset, run);
-    }
+    const auto within = [&](const Slice& box) {
+        std::vector<int64_t> corner(both.starts.size());
+        std::ranges::transform(both.starts, box.starts, corner.begin(), std::minus{});
+        return View::box(box.shape(), corner, both.shape());
+    };
+    within(targetBox).write(target, within(sourceBox).read(source, both.shape()));
 }
 
 } // namespace gs

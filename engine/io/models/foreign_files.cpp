@@ -27,8 +27,6 @@ constexpr std::string_view downloadRaw = "Download the file itself, with the pag
 constexpr Kind kinds[] = {
     {0, "\x89HDF\r\n", "an HDF5 file, such as a Keras .h5 model", exportFromKeras},
     {4, "TFL3", "a TensorFlow Lite model", openTheSource},
-    {0, "version https://git-lfs", "a Git LFS pointer in place of the real file",
-     "Run \"git lfs pull\" in its repository, or download the file itself."},
     {0, "\x1f\x8b", "a gzip archive", unpackIt},
     {257, "ustar", "a tar archive", unpackIt},
     {0, "7z\xbc\xaf", "a 7-Zip archive", unpackIt},
@@ -71,17 +69,6 @@ bool holds(std::string_view text, std::string_view part)
     refuse("a zip archive", unpackIt);
 }
 
-void refuseForeignText(std::string_view head)
-{
-    const std::string text = lowerCase(trimmed(head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0)));
-    if (text.starts_with('<') && (holds(text, "<html") || holds(text, "<!doctype html")))
-        refuse("a web page (HTML)", downloadRaw);
-    if (text.starts_with('{') && (holds(text, "modeltopology") || holds(text, "weightsmanifest")))
-        refuse("a TensorFlow.js model", openTheSource);
-    if (text.starts_with('{') && holds(text, "\"class_name\""))
-        refuse("a Keras model's JSON description", exportFromKeras);
-}
-
 /// The outermost fields of a binary message, as far as they make sense.
 struct Outline {
     std::set<uint32_t> fields;
@@ -115,6 +102,20 @@ Outline outlineOf(const InputFile& file)
 
 } // namespace
 
+void refuseForeignText(std::string_view head)
+{
+    const std::string text = lowerCase(trimmed(head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0)));
+    if (text.starts_with("version https://git-lfs"))
+        refuse("a Git LFS pointer in place of the real file",
+               "Run \"git lfs pull\" in its repository, or download the file itself.");
+    if (text.starts_with('<') && (holds(text, "<html") || holds(text, "<!doctype html")))
+        refuse("a web page (HTML)", downloadRaw);
+    if (text.starts_with('{') && (holds(text, "modeltopology") || holds(text, "weightsmanifest")))
+        refuse("a TensorFlow.js model", openTheSource);
+    if (text.starts_with('{') && holds(text, "\"class_name\""))
+        refuse("a Keras model's JSON description", exportFromKeras);
+}
+
 void refuseIfForeign(const InputFile& file)
 {
     const std::string head = file.head();
@@ -126,7 +127,6 @@ void refuseIfForeign(const InputFile& file)
     }
     if (head.starts_with("PK\3\4"))
         refuseZip(head);
-    refuseForeignText(head);
 }
 
 void refuseUnreadable(const InputFile& file)

@@ -4,7 +4,8 @@
 
 namespace gs {
 
-/// Throws an Error that says what the file is, if its first bytes show that it is no TensorFlow graph.
+// These throw an Error that says what the file is, if its first bytes show that it is no TensorFlow graph.
+void refuseForeignText(std::string_view head);
 void refuseIfForeign(const InputFile& file);
 
 /// Throws the best explanation for a binary file that parsed as none of TensorFlow's messages.

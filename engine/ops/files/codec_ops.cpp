@@ -4,6 +4,7 @@
 #include "engine/io/media/wav.h"
 #include "engine/ops/registry.h"
 #include "engine/tensor/cast.h"
+#include "engine/tensor/view.h"
 
 namespace gs {
 namespace {
@@ -85,11 +86,8 @@ Kernel decodeAndCrop(const Node& node)
                     && left + width <= image.dim(1),
                 "the crop window [{},{},{},{}] does not lie within the picture {}", top, left, height, width,
                 image.shape());
-        const int64_t channels = image.dim(2);
-        Tensor& cropped = call.allocate(0, DType::UInt8, {height, width, channels});
-        for (int64_t y = 0; y < height; ++y)
-            copyElements(cropped, y * width * channels, image, ((top + y) * image.dim(1) + left) * channels,
-                         width * channels);
+        const Shape shape{height, width, image.dim(2)};
+        View::box(image.shape(), {top, left, 0}, shape).read(call.out(), image, shape);
     };
 }
 
