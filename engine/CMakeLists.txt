@@ -1,4 +1,4 @@
 # Each layer uses only those before it.
-foreach(layer tensor graph io ops analysis run debug)
+foreach(layer tensor graph io ops analysis run build debug)
     add_subdirectory(${layer})
 endforeach()

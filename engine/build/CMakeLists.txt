@@ -1,0 +1,1 @@
+graphstep_layer(build PUBLIC gs_run PRIVATE gs_proto)
