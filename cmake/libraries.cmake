@@ -16,6 +16,7 @@ find_package(QCustomPlotQt6 REQUIRED)
 
 pkg_check_modules(Edit REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
+pkg_check_modules(Icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(Isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)

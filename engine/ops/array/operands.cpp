@@ -129,9 +129,15 @@ void storeInts(Tensor& result, DType dtype, std::span<const int64_t> values, con
     });
 }
 
-std::optional<std::string_view> knownOpName(std::string_view name)
+const std::vector<std::string_view>& knownOpNames()
 {
     static const std::vector<std::string_view> names = signatureNames();
+    return names;
+}
+
+std::optional<std::string_view> knownOpName(std::string_view name)
+{
+    const std::vector<std::string_view>& names = knownOpNames();
     const auto found = std::ranges::lower_bound(names, name);
     return found != names.end() && *found == name ? std::optional(*found) : std::nullopt;
 }

@@ -149,6 +149,8 @@ inline void storeInt(Tensor& result, DType dtype, int64_t value)
     storeInts(result, dtype, {&value, 1}, {});
 }
 
+/// signatureNames(), sorted once.
+const std::vector<std::string_view>& knownOpNames();
 /// The same name in lasting storage, if TensorFlow has such an op.
 std::optional<std::string_view> knownOpName(std::string_view name);
 

@@ -1,6 +1,6 @@
 // Ops that report a shape, or give the same elements another one.
 
-#include "engine/ops/array/operands.h"
+#include "engine/ops/array/reshaping.h"
 
 #include <bitset>
 
@@ -62,45 +62,10 @@ struct Count {
     bool ofAxes;
 };
 
-/// A size of 0 in the request makes the zeros on both sides drop out, so that the others can still be divided.
-int64_t missingSize(const Shape& input, const Shape& others)
-{
-    const bool skipsZeros = others.size() == 0;
-    const auto product = [&](const Shape& shape) {
-        int64_t result = 1;
-        for (const int64_t size : shape)
-            result = multiplyDims(result, size == 0 && skipsZeros ? 1 : size);
-        return result;
-    };
-    const int64_t whole = input.hasRank() ? product(input) : unknownDim;
-    const int64_t part = product(others);
-    return whole == unknownDim || part == unknownDim ? unknownDim : whole / part;
-}
-
 Shape reshapeShape(const Operands& in)
 {
     require(in.shape(1).rank() <= 1, "the new shape must be a vector, but has shape {}", in.shape(1));
-    const Ints sizes = in.ints(1);
-    if (sizes.size() == unknownDim)
-        return Shape::unknown();
-    Shape shape;
-    int open = -1;
-    int wildcards = 0;
-    for (int axis = 0; axis < sizes.size(); ++axis) {
-        const bool isWildcard = sizes.isKnown(axis) && sizes[axis] == -1;
-        shape.append(isWildcard ? unknownDim : sizes.dim(axis));
-        wildcards += isWildcard;
-        if (shape[axis] == unknownDim)
-            open = axis;
-    }
-    if (wildcards > 1)
-        fail("only one size may be -1, but the new shape is {}", sizes.toString());
-    if (open >= 0 && (wildcards == 1 || shape.size() != 0))
-        shape.set(open, missingSize(in.shape(0), shape.with(open, 1)));
-    if (const int64_t size = in.shape(0).size(); size != shape.size() && size != unknownDim && shape.isKnown())
-        throw Error(fmt::format("cannot reshape {} ({} elements) to {}", in.shape(0), size, sizes.toString()),
-                    "The new shape must hold as many elements as the old.");
-    return shape;
+    return shapeAfterReshape(in.shape(0), in.ints(1));
 }
 
 void reshape(Call& call, const Shape& shape)

@@ -1,10 +1,8 @@
 // Ops that show values to the user.
 
-#include "engine/ops/environment.h"
 #include "engine/ops/registry.h"
+#include "engine/ops/state/appending.h"
 #include "engine/ops/strings/printing.h"
-
-#include <fstream>
 
 namespace gs {
 namespace {
@@ -33,15 +31,6 @@ void printShape(Inference& inference)
 {
     inference.set(0, inference.shape(0));
     inference.out().contents = inference.in(0).contents;
-}
-
-void appendToFile(const Environment& environment, const std::string& name, const std::string& text)
-{
-    const std::filesystem::path path = environment.pathToWrite(name);
-    if (environment.isReplaying)
-        return;
-    std::ofstream file(path, std::ios::app | std::ios::binary);
-    require(!(file << text).flush().fail(), "cannot write to {}", name);
 }
 
 Kernel printString(const Node& node)

@@ -1,0 +1,119 @@
+"""Cases for variables, optimizers, lists, arrays, tables and random numbers."""
+import os
+
+import numpy as np
+import tensorflow as tf
+from tensorflow.python.framework import op_def_registry
+
+from recorder import case, floats, main
+
+ops = tf.raw_ops
+v1 = tf.compat.v1
+
+
+@case
+def Optimizer_relatives(c):
+    for name in ("ApplyAdagradDA", "ApplyAdagradV2", "ApplyAddSign", "ApplyPowerSign", "ApplyFtrlV2",
+                 "SparseApplyAdadelta", "SparseApplyAdagradDA", "SparseApplyCenteredRMSProp", "SparseApplyFtrlV2",
+                 "SparseApplyProximalAdagrad", "SparseApplyProximalGradientDescent"):
+        arguments = {"multiply_linear_by_lr": True} if "Ftrl" in name else {}
+        variables = []
+        for number, argument in enumerate(op_def_registry.get(name).input_arg):
+            if argument.is_ref:
+                variables.append(v1.Variable(np.abs(floats(3, 2)) / 4 + number, use_resource=False))
+            special = {"grad": floats(3, 2), "indices": [2, 0, 2], "global_step": np.int64(3), "lr_power": -0.7}
+            arguments[argument.name] = variables[-1] if argument.is_ref else special.get(argument.name, number / 20)
+        with tf.control_dependencies([getattr(ops, name)(**arguments)]):
+            c.check([variable.read_value() for variable in variables], init=[v1.variables_initializer(variables)])
+
+
+@case
+def Variable_relatives(c):
+    scratch = ops.TemporaryVariable(shape=[2], dtype=tf.float32, var_name="scratch")
+    total = ops.AssignAdd(ref=ops.Assign(ref=scratch, value=c.feed(floats(2))), value=[1.0, 2.0])
+    c.check(ops.DestroyTemporaryVariable(ref=total, var_name="scratch"))
+    c.fails(ops.Assign(ref=ops.VariableV2(shape=[2], dtype=tf.float32), value=c.feed(floats(3), None)))
+    x = tf.Variable(floats(3, 2))
+    with tf.control_dependencies([ops.ResourceScatterNdMax(ref=x.handle, indices=[[1]], updates=[[5.0, -5.0]])]):
+        c.check(x.read_value(), init=[x.initializer])
+
+
+@case
+def TensorArray_relatives(c):
+    x = c.feed(floats(5, 2))
+    v1.disable_control_flow_v2()
+    array = tf.TensorArray(tf.float32, 2, infer_shape=False, clear_after_read=False).split(x, [2, 3])
+    loss = tf.reduce_sum(array.concat() ** 2) + tf.reduce_sum(array.read(1)) + tf.reduce_sum(array.read(1) ** 3)
+    c.check(loss, tf.gradients(loss, x), array.size())
+    sparse = tf.TensorArray(tf.float32, 0, dynamic_size=True, element_shape=[2]).scatter([4, 1], x[:2])
+    c.check(sparse.stack())
+    c.fails(sparse.write(1, x[0]).flow)
+    v1.enable_control_flow_v2()
+
+
+@case
+def TensorList_relatives(c):
+    x, kind = c.feed(floats(5, 2)), {"element_dtype": tf.float32}
+    parts = ops.TensorListSplit(tensor=x, element_shape=[-1, 2], lengths=np.int64([2, 0, 3]))
+    joined = ops.TensorListConcatV2(input_handle=parts, element_shape=[-1, 2], leading_dims=np.int64([]), **kind)
+    c.check(joined, tf.gradients(joined[0] ** 2, x), ops.TensorListElementShape(input_handle=parts, shape_type=tf.int32))
+    spread = ops.TensorListScatterV2(tensor=x[:2], indices=[70, 1], element_shape=-1, num_elements=80)
+    spread = ops.TensorListScatterIntoExistingList(input_handle=spread, tensor=x[2:], indices=[0, 9, 64])
+    picked = ops.TensorListGather(input_handle=spread, indices=[9, 3, 70, 9], element_shape=-1, **kind)
+    regrown = ops.TensorListResize(input_handle=ops.TensorListResize(input_handle=spread, size=9), size=66)
+    rest, last = ops.TensorListPopBack(input_handle=ops.TensorListPushBack(input_handle=regrown, tensor=x[0]),
+                                       element_shape=-1, **kind)
+    both = ops.TensorListConcatLists(input_a=rest, input_b=tf.add_n([spread, spread, ops.ZerosLike(x=spread)]), **kind)
+    c.check(picked, last, ops.TensorListStack(input_handle=both, element_shape=-1, **kind))
+    c.fails(ops.TensorListGetItem(input_handle=spread, index=80, element_shape=-1, **kind))
+
+
+@case
+def Table_relatives(c):
+    words = c.feed([["b", "x"], ["a", "c"]])
+    old = ops.HashTable(key_dtype=tf.string, value_dtype=tf.int64)
+    c.check(ops.LookupTableFind(table_handle=old, keys=words, default_value=np.int64(-1)),
+            init=[ops.InitializeTable(table_handle=old, keys=["a", "b"], values=np.int64([5, 6]))])
+    rows = tf.lookup.experimental.MutableHashTable(tf.string, tf.float32, [0.5, 1.5])
+    c.check(rows.lookup(words), rows.size(), init=[rows.insert(["a", "b", "c"], floats(3, 2)), rows.remove(["b"]),
+                                                   rows.insert(["x"], floats(1, 2))])
+    dense = tf.lookup.experimental.DenseHashTable(tf.int64, tf.float32, -1.0, [0, 0], [-1, -1])
+    c.check(dense.lookup(c.feed(np.int64([[1, 2], [2, 1]]))), init=[dense.insert(np.int64([[2, 1]]), [4.0])])
+
+
+@case
+def Table_from_text_file(c):
+    os.chdir(c.folder)
+    with open("words.txt", "w", newline="") as file:
+        file.write("a,1.5\r\nb,2\nc,-3")
+    for key, value, dtype, word in [(0, 1, tf.float32, "b"), (-2, -1, tf.int64, "c,-3")]:
+        table = ops.HashTableV2(key_dtype=tf.string, value_dtype=dtype, use_node_name_sharing=True)
+        load = ops.InitializeTableFromTextFileV2(table_handle=table, filename="words.txt", key_index=key,
+                                                 value_index=value, delimiter=",", offset=int(value < 0))
+        c.check(ops.LookupTableFindV2(table_handle=table, keys=[word, "?"], default_value=tf.zeros([], dtype)),
+                init=[load])
+
+
+@case
+def Stateless_relatives(c):
+    seed = c.feed(np.int32([-3, 7]))
+    for dtype in (tf.float32, tf.float64, tf.half, tf.bfloat16):
+        c.check(tf.random.stateless_truncated_normal([11], seed, dtype=dtype), tf.random.stateless_normal([5], seed, dtype=dtype),
+                tf.random.stateless_uniform([5], seed, dtype=dtype))
+    c.check(tf.random.stateless_uniform([5], seed, None, None, tf.uint64), tf.random.stateless_uniform([5], seed, -9, 2**40, tf.int64),
+            tf.random.stateless_categorical(c.feed(floats(2, 5)), 6, seed),
+            tf.random.experimental.stateless_shuffle(tf.range(9), seed))
+
+
+@case
+def Seeded_random(c):
+    generator = tf.random.Generator.from_seed(5)
+    first = generator.normal([3])
+    with tf.control_dependencies([first]):
+        c.check(first, generator.uniform([3], 0, 50, tf.int32), init=[generator.state.initializer])
+    c.check(ops.RandomUniform(shape=[5], dtype=tf.float32, seed=3, seed2=4),
+            ops.TruncatedNormal(shape=[5], dtype=tf.float32, seed=3, seed2=4))
+
+
+if __name__ == "__main__":
+    main()
