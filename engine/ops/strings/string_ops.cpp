@@ -212,13 +212,6 @@ std::string decodedBase64(const std::string& text)
     return bytes;
 }
 
-void shardedFilename(Call& call)
-{
-    const std::string shard = call.inputCount() > 2 ? fmt::format("{:05}", call.in(1).toInt()) : "?????";
-    const int64_t count = call.in(call.inputCount() - 1).toInt();
-    call.out() = Tensor::scalar(fmt::format("{}-{}-of-{:05}", call.in(0).item<std::string>(), shard, count));
-}
-
 } // namespace
 
 void addStringOps(OpRegistry& ops)
@@ -233,11 +226,9 @@ void addStringOps(OpRegistry& ops)
         {"RegexReplace", regexReplace, shapeOfInput()},
         {"EncodeBase64", encodeBase64, shapeOfInput()},
         {"DecodeBase64", always(mapping(decodedBase64)), shapeOfInput()},
-        {"ShardedFilename", always(shardedFilename), scalarShapes},
     });
     ops.alias("RegexFullMatch", {"StaticRegexFullMatch"});
     ops.alias("RegexReplace", {"StaticRegexReplace"});
-    ops.alias("ShardedFilename", {"ShardedFilespec"});
 }
 
 } // namespace gs
