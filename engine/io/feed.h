@@ -14,7 +14,8 @@ struct FeedTarget {
 };
 
 /// The value for what follows "NAME=" in --feed: a literal, a range, a made-up value, or "@FILE".
-/// Relative files start at `folder`. Throws, showing both, if the value does not fit the target.
+/// Options follow a question mark: see docs/feeds.md. Relative files start at `folder`. Throws, showing both, if the
+/// value does not fit the target.
 Tensor readFeed(std::string_view text, const FeedTarget& target, const std::filesystem::path& folder = {});
 
 /// The value in the target's dtype, with a missing batch axis added. Throws if that would change a number.

@@ -1,5 +1,6 @@
 #include "engine/io/files.h"
 
+#include "engine/io/strings.h"
 #include "engine/tensor/buffer.h"
 
 #include <fcntl.h>
@@ -126,6 +127,13 @@ std::string readTextFile(const fs::path& file)
     if (constexpr std::string_view mark = "\xef\xbb\xbf"; text.starts_with(mark))
         text.erase(0, mark.size());
     return text;
+}
+
+std::string startOfText(std::string_view head)
+{
+    std::string text(head.substr(std::min(head.find_first_not_of("\xef\xbb\xbf\xff\xfe"), head.size())));
+    std::erase(text, '\0');
+    return std::string(trimmed(text));
 }
 
 std::string toUtf8(std::string_view text, const char* encoding)

@@ -13,6 +13,9 @@ std::string readFile(const std::filesystem::path& file);
 /// The file as UTF-8, without the byte-order mark that Windows programs write.
 std::string readTextFile(const std::filesystem::path& file);
 
+/// A text file's first words, from its first bytes: without a byte-order mark or blanks, for telling its kind.
+std::string startOfText(std::string_view head);
+
 /// Writes beside the file and renames, so a full disk or a kill leaves the old contents whole.
 void writeFileAtomically(const std::filesystem::path& file, std::string_view contents);
 /// The same, for contents that lie in several pieces.

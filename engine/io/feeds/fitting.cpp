@@ -1,6 +1,6 @@
 // Makes a value fit the tensor that it is fed to, or says why it does not.
 
-#include "engine/io/feed.h"
+#include "engine/io/feeds/sources.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/statistics.h"
@@ -90,7 +90,38 @@ Shape fitShape(const Tensor& value, const FeedTarget& target)
                 "Feed a value of that shape; a missing batch axis is added for you.");
 }
 
+/// The shapes that the same elements could plainly be meant in, likeliest first.
+std::vector<Shape> arrangements(const Shape& shape, const Shape& target)
+{
+    std::vector<Shape> shapes{shape, Shape{1} + shape};
+    const Shape least = withOnesForUnknown(target);
+    if (std::ranges::count(shape, 1) >= shape.rank() - 1) {
+        shapes.push_back(least);
+        for (int axis = target.rank() - 1; axis >= 0 && least.size() == 1; --axis)
+            shapes.push_back(least.with(axis, shape.size()));
+    } else if (target.rank() > 0) {
+        shapes.insert(shapes.end(), {least.with(0, shape[0]), shape + Shape{1}, Shape{1} + shape + Shape{1}});
+    }
+    return shapes;
+}
+
 } // namespace
+
+Shape withOnesForUnknown(Shape shape)
+{
+    for (int axis = 0; axis < shape.rank(); ++axis)
+        shape.set(axis, shape[axis] == unknownDim ? 1 : shape[axis]);
+    return shape;
+}
+
+Tensor arranged(const Tensor& value, const Shape& target)
+{
+    for (const Shape& shape : arrangements(value.shape(), target)) {
+        if (shape.size() == value.size() && shape.isCompatibleWith(target))
+            return value.reshaped(shape);
+    }
+    return value;
+}
 
 Tensor fitFeed(const Tensor& value, const FeedTarget& target)
 {

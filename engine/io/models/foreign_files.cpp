@@ -104,7 +104,7 @@ Outline outlineOf(const InputFile& file)
 
 void refuseForeignText(std::string_view head)
 {
-    const std::string text = lowerCase(trimmed(head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0)));
+    const std::string text = lowerCase(startOfText(head));
     if (text.starts_with("version https://git-lfs"))
         refuse("a Git LFS pointer in place of the real file",
                "Run \"git lfs pull\" in its repository, or download the file itself.");
