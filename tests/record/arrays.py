@@ -19,7 +19,8 @@ def Transpose_large(c):
 @case
 def StridedSlice_kinds(c):
     x = c.feed(floats(4, 5, 6), [None, 5, 6])
-    c.check(x[::-1], x[-1, ..., None], x[..., 5:0:-2], x[1:1], x[:, -100:100:3, 2], x[None, 3:0:-1, ..., -2:], x[:, 4:2])
+    c.check(x[::-1], x[-1, ..., None], x[..., 5:0:-2], x[1:1], x[:, -100:100:3, 2])
+    c.check(x[None, 3:0:-1, ..., -2:], x[:, 4:2])
     c.fails(x[c.feed(np.int32(4))])
 
 
@@ -27,7 +28,7 @@ def StridedSlice_kinds(c):
 def Older_versions(c):
     x = c.feed(floats(2, 3, 4))
     c.check(ops.Reverse(tensor=x, dims=[True, False, True]),
-            ops.InplaceUpdate(x=x, i=[1], v=floats(1, 3, 4)), ops.InplaceAdd(x=x, i=[0], v=floats(1, 3, 4)),
+            ops.InplaceUpdate(x=-x, i=[1], v=floats(1, 3, 4)), ops.InplaceAdd(x=2 * x, i=[0], v=floats(1, 3, 4)),
             ops.ScatterNdNonAliasingAdd(input=x, indices=[[1, 2], [1, 2]], updates=floats(2, 4)),
             ops.Empty(shape=[2, 2], dtype=tf.float32, init=True))
     for k in ([-1, 1], [1, 2], [-2]):
@@ -95,7 +96,8 @@ def Set_operations(c):
 def Ragged_relatives(c):
     x = tf.RaggedTensor.from_nested_row_splits(c.feed(floats(5, 2)), [[0, 2, 2, 3], [0, 1, 4, 5]], validate=False)
     by_ids = tf.RaggedTensor.from_value_rowids(c.feed(floats(4)), [0, 0, 2, 2], 4, validate=False)
-    c.check(x.to_sparse(), tf.gather(x, [[2, 0], [1, 0]]), x.to_tensor([7.0, 8.0], [2, None, 2, 2]), by_ids.to_tensor())
+    c.check(x.to_sparse(), tf.gather(x, [[2, 0], [1, 0]]), x.to_tensor([7.0, 8.0], shape=[2, None, 2, 2]),
+            by_ids.to_tensor())
 
 
 if __name__ == "__main__":

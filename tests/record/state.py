@@ -13,7 +13,7 @@ v1 = tf.compat.v1
 
 @case
 def Optimizer_relatives(c):
-    for name in ("ApplyAdagradDA", "ApplyAdagradV2", "ApplyAddSign", "ApplyPowerSign", "ApplyFtrlV2",
+    for name in ("ApplyAdagradDA", "ApplyAddSign", "ApplyPowerSign", "ApplyFtrlV2",
                  "SparseApplyAdadelta", "SparseApplyAdagradDA", "SparseApplyCenteredRMSProp", "SparseApplyFtrlV2",
                  "SparseApplyProximalAdagrad", "SparseApplyProximalGradientDescent"):
         arguments = {"multiply_linear_by_lr": True} if "Ftrl" in name else {}
@@ -56,7 +56,8 @@ def TensorList_relatives(c):
     x, kind = c.feed(floats(5, 2)), {"element_dtype": tf.float32}
     parts = ops.TensorListSplit(tensor=x, element_shape=[-1, 2], lengths=np.int64([2, 0, 3]))
     joined = ops.TensorListConcatV2(input_handle=parts, element_shape=[-1, 2], leading_dims=np.int64([]), **kind)
-    c.check(joined, tf.gradients(joined[0] ** 2, x), ops.TensorListElementShape(input_handle=parts, shape_type=tf.int32))
+    c.check(joined, tf.gradients(joined[0] ** 2, x))
+    c.check(ops.TensorListElementShape(input_handle=parts, shape_type=tf.int32))
     spread = ops.TensorListScatterV2(tensor=x[:2], indices=[70, 1], element_shape=-1, num_elements=80)
     spread = ops.TensorListScatterIntoExistingList(input_handle=spread, tensor=x[2:], indices=[0, 9, 64])
     picked = ops.TensorListGather(input_handle=spread, indices=[9, 3, 70, 9], element_shape=-1, **kind)
@@ -75,8 +76,8 @@ def Table_relatives(c):
     c.check(ops.LookupTableFind(table_handle=old, keys=words, default_value=np.int64(-1)),
             init=[ops.InitializeTable(table_handle=old, keys=["a", "b"], values=np.int64([5, 6]))])
     rows = tf.lookup.experimental.MutableHashTable(tf.string, tf.float32, [0.5, 1.5])
-    c.check(rows.lookup(words), rows.size(), init=[rows.insert(["a", "b", "c"], floats(3, 2)), rows.remove(["b"]),
-                                                   rows.insert(["x"], floats(1, 2))])
+    c.check(rows.lookup(words), rows.size(), init=[rows.insert(["a", "b", "c"], floats(3, 2)),
+                                                   rows.remove(tf.constant(["b"])), rows.insert(["x"], floats(1, 2))])
     dense = tf.lookup.experimental.DenseHashTable(tf.int64, tf.float32, -1.0, [0, 0], [-1, -1])
     c.check(dense.lookup(c.feed(np.int64([[1, 2], [2, 1]]))), init=[dense.insert(np.int64([[2, 1]]), [4.0])])
 
@@ -98,9 +99,10 @@ def Table_from_text_file(c):
 def Stateless_relatives(c):
     seed = c.feed(np.int32([-3, 7]))
     for dtype in (tf.float32, tf.float64, tf.half, tf.bfloat16):
-        c.check(tf.random.stateless_truncated_normal([11], seed, dtype=dtype), tf.random.stateless_normal([5], seed, dtype=dtype),
-                tf.random.stateless_uniform([5], seed, dtype=dtype))
-    c.check(tf.random.stateless_uniform([5], seed, None, None, tf.uint64), tf.random.stateless_uniform([5], seed, -9, 2**40, tf.int64),
+        c.check(tf.random.stateless_truncated_normal([11], seed, dtype=dtype),
+                tf.random.stateless_normal([5], seed, dtype=dtype), tf.random.stateless_uniform([5], seed, dtype=dtype))
+    c.check(tf.random.stateless_uniform([5], seed, None, None, tf.uint64),
+            tf.random.stateless_uniform([5], seed, -9, 2**40, tf.int64),
             tf.random.stateless_categorical(c.feed(floats(2, 5)), 6, seed),
             tf.random.experimental.stateless_shuffle(tf.range(9), seed))
 

@@ -59,7 +59,11 @@ struct FakeParam {
     }
 
     Shape shape(const Operands&) const { return declared; }
-    void run(Call& call, const Shape&) const { call.out() = Tensor::zeros(dtype, {0}); }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        call.out() = Tensor::zeros(dtype, shape.isKnown() ? shape : Shape{0});
+    }
 
     DType dtype;
     Shape declared;
@@ -135,8 +139,12 @@ void range(Call& call)
         const T first = start.item<T>();
         const T step = delta.item<T>();
         T* values = result.mutableData<T>();
-        for (int64_t index = 0; index < length; ++index)
-            values[index] = first + static_cast<T>(index) * step;
+        for (int64_t index = 0; index < length; ++index) {
+            if constexpr (std::is_floating_point_v<T>)
+                values[index] = std::fma(static_cast<T>(index), step, first); // TensorFlow rounds once.
+            else
+                values[index] = first + static_cast<T>(index) * step;
+        }
     });
     if (result.dtype() != call.in(0).dtype())
         result = cast(result, call.in(0).dtype());

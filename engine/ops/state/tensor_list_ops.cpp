@@ -301,6 +301,12 @@ void stackShape(Inference& inference)
     inference.set(0, Shape{count} + elementIn(inference));
 }
 
+void elementShapeShape(Inference& inference)
+{
+    if (const Shape element = elementShapeOf(inference.in(0)); element.hasRank())
+        inference.set(0, {element.rank()});
+}
+
 void gatherShape(Inference& inference)
 {
     inference.set(0, inference.shape(1).withRank(1) + elementIn(inference));
@@ -323,7 +329,7 @@ void addTensorListOps(OpRegistry& ops)
         {"TensorListSetItem", setItem, sameList},
         {"TensorListResize", always(resize), sameList},
         {"TensorListLength", always(length), scalarShapes},
-        {"TensorListElementShape", elementShape, unknownShapes},
+        {"TensorListElementShape", elementShape, elementShapeShape},
         {"TensorListStack", stack, stackShape},
         {"TensorListGather", withDType(gather), gatherShape},
         opFrom<Concat>("TensorListConcat"),
