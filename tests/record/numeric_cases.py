@@ -1,0 +1,144 @@
+"""Cases for arithmetic, reductions, linear algebra and signals that the published cases leave out."""
+import numpy as np
+import tensorflow as tf
+
+from recorder import case, floats, main
+
+raw = tf.raw_ops
+CLOSE = {"rtol": 1e-4, "atol": 1e-5}
+EDGES = np.float32([0, -0.0, 1e-30, -1e-8, 3e-4, 0.3, -0.5, 0.5, 1, -1, 1.5, 2.5, -3.9, 5, 7.9, -9, 20, -40, 87, -87,
+                    88.5, 89, -200, 1e10, -1e30, np.inf, -np.inf, np.nan])
+
+
+def complexes(*shape, dtype=np.complex64):
+    return (floats(*shape) + 1j * floats(*shape)).astype(dtype)
+
+
+def integers(*shape, dtype=np.int32):
+    return (floats(*shape) * 40).astype(np.int64).astype(dtype)
+
+
+@case
+def UnaryEdges(c):
+    x = c.feed(EDGES)
+    names = "Exp Expm1 Log Log1p Tanh Sigmoid Erf Sqrt Rsqrt Floor Ceil Round Sign IsInf IsFinite Reciprocal"
+    c.check([getattr(raw, name)(x=x) for name in names.split()], rtol=2e-6, atol=1e-37)
+    names = "Relu Relu6 Elu Selu Softplus Softsign LeakyRelu"
+    c.check([getattr(raw, name)(features=x) for name in names.split()], raw.Erfc(x=x), rtol=2e-5, atol=1e-7)
+
+
+@case
+def BinaryEdges(c):
+    values = np.float32([0, 1, -1, 2, -2.5, 7, np.inf, -np.inf, np.nan])
+    x, y = c.feed(values[:, None]), c.feed(values)
+    names = "Maximum Minimum FloorDiv FloorMod TruncateMod Pow DivNoNan MulNoNan Xdivy Xlogy Xlog1py Less NotEqual"
+    c.check([getattr(raw, name)(x=x, y=y) for name in names.split()], raw.NextAfter(x1=x, x2=y), **CLOSE)
+
+
+@case
+def IntegerWidths(c):
+    for dtype in (np.int8, np.uint8, np.int16, np.uint16, np.uint32, np.int64, np.uint64):
+        x, y = c.feed(integers(3, 5, dtype=dtype)), c.feed(integers(5, dtype=dtype) | 1)
+        names = "AddV2 Sub Mul FloorDiv FloorMod TruncateDiv Maximum Greater Equal BitwiseXor LeftShift RightShift"
+        c.check([getattr(raw, name)(x=x, y=y) for name in names.split()], raw.PopulationCount(x=x), raw.Invert(x=x),
+                tf.reduce_sum(x, 0), tf.reduce_mean(x, 1), tf.reduce_min(x), tf.reduce_max(x[:0], 0), tf.argmax(x, 1),
+                tf.cumsum(x, 1), tf.math.top_k(x, 2))
+
+
+@case
+def Broadcasts(c):
+    pairs = [((40, 120), (120,)), ((1500, 3), (3,)), ((3,), (400, 3)), ((30, 1, 7), (9, 1)), ((2, 1, 3, 1, 2), (4, 1, 5, 1)),
+             ((0, 3), (1, 3)), ((1, 1), ()), ((), (1100,)), ((1, 1, 1, 1, 1, 1, 2, 3), (2, 1))]
+    c.check([c.feed(integers(*a) // 16) - c.feed(integers(*b) // 16) for a, b in pairs])
+    c.check(tf.where(c.feed(floats(3, 1, 4) > 0), c.feed(floats(2, 1)), c.feed(floats(4))),
+            tf.where(c.feed(floats(3, 1) > 0), c.feed([b"a", b"b"]), b"c"))
+
+
+@case
+def Reductions(c):
+    x = c.feed(floats(3, 1, 140, 2, 5))
+    axes = [[], [0], [2], [4], [0, 2], [0, 3], [1, 4], [0, 2, 4], [0, 1, 2, 3, 4]]
+    c.check([f(x, a) for f in (tf.reduce_sum, tf.reduce_max) for a in axes[1:]], tf.reduce_mean(x[0, 0, 0], []), **CLOSE)
+    long = c.feed(integers(2, 4500) // 16)
+    c.check(tf.reduce_sum(long, 1), tf.reduce_min(long), tf.reduce_any(long > 8, 1), tf.argmin(long, 1))
+    empty = c.feed(floats(0, 3))
+    c.check([f(empty, a) for f in (tf.reduce_mean, tf.reduce_prod, tf.reduce_max) for a in (0, 1)])
+    odd = c.feed(np.float32([[np.nan, 1, 2], [1, np.nan, 0], [-np.inf] * 3]))
+    c.check(tf.reduce_max(odd, 1), tf.reduce_min(odd, 0), tf.argmax(odd, 1), tf.argmin(odd, 0))
+
+
+@case
+def MatrixProducts(c):
+    for rows, depth, columns in [(1, 9, 70), (2, 5, 33), (7, 3, 16), (13, 20, 5), (3, 0, 2), (61, 4, 17)]:
+        a, b = c.feed(floats(rows, depth)), c.feed(floats(depth, columns))
+        c.check(a @ b, tf.matmul(b, a, transpose_a=True, transpose_b=True), **CLOSE)
+    c.check(tf.matmul(c.feed(complexes(2, 1, 3, 4)), c.feed(complexes(3, 5, 3)), adjoint_a=True, adjoint_b=True),
+            c.feed(floats(2, 7, 3, dtype="f8")) @ c.feed(floats(3, 9, dtype="f8")),
+            c.feed(integers(4, 3, dtype="i8")) @ c.feed(integers(3, 9, dtype="i8")),
+            raw.SparseMatMul(a=c.feed(floats(3, 4)), b=c.feed(floats(5, 4)), transpose_b=True, a_is_sparse=True),
+            **CLOSE)
+
+
+@case
+def Einsums(c):
+    table = {"ii->i": [(3, 3)], "i->ii": [(3,)], "iji->j": [(2, 3, 2)], "...ij->j...": [(2, 3, 4)],
+             "ab,cd->db": [(2, 3), (4, 2)], "...ab,...cb->c...a": [(2, 1, 3, 4), (5, 2, 4)], "i,i->": [(4,), (4,)],
+             "aecd,abcd->acbe": [(2, 3, 2, 4), (2, 5, 2, 4)], "a...,...->a...": [(2, 3), (4, 1)], ",a->a": [(), (3,)]}
+    c.check([raw.Einsum(inputs=[c.feed(floats(*s)) for s in shapes], equation=equation)
+             for equation, shapes in table.items()], **CLOSE)
+
+
+@case
+def SpecialFunctions(c):
+    x = c.feed(np.abs(floats(9)) + np.float32(0.1))
+    bessels = "I0 I0e I1 I1e J0 J1 K0 K0e K1 K1e Y0 Y1".split()
+    c.check([getattr(raw, "Bessel" + name)(x=x) for name in bessels], raw.Ndtri(x=x / 4), raw.Zeta(x=x + 1, q=x),
+            raw.Polygamma(a=tf.round(x), x=x), raw.IgammaGradA(a=x, x=x[::-1]), **CLOSE)
+
+
+@case
+def Counting(c):
+    values, weights = c.feed(np.int32([1, 0, 4, 1, 9])), c.feed(floats(5))
+    indices = np.int64([[0, 0], [0, 1], [2, 0], [2, 1], [2, 2]])
+    c.check(raw.SparseBincount(indices=indices, values=values, dense_shape=[3, 3], size=5, weights=weights),
+            raw.RaggedBincount(splits=[0, 2, 2, 5], values=values, size=5, weights=weights, binary_output=True),
+            raw.NthElement(input=c.feed(floats(2, 6)), n=1), raw.NthElement(input=weights, n=1, reverse=True),
+            tf.math.top_k(c.feed(integers(2, 200) // 8), 7), tf.math.accumulate_n([weights, weights * 2]), **CLOSE)
+
+
+@case
+def Decompositions(c):
+    square, empty = c.feed(floats(2, 4, 4)), c.feed(floats(2, 0, 0))
+    c.check(raw.Lu(input=square), tf.linalg.cholesky(-tf.eye(2) * square[0, 0, 0] ** 2), tf.linalg.inv(empty),
+            tf.linalg.det(empty), tf.linalg.slogdet(c.feed(complexes(3, 3))), tf.linalg.qr(c.feed(complexes(2, 3))),
+            tf.linalg.svd(c.feed(floats(20, 18)), compute_uv=False), tf.linalg.eigvalsh(c.feed(complexes(3, 3))),
+            tf.linalg.triangular_solve(square, c.feed(floats(3, 1, 4, 2)), lower=False, adjoint=True), rtol=1e-3, atol=1e-4)
+    for shape in [(5, 3), (3, 5)]:
+        matrix, target = c.feed(floats(*shape)), c.feed(floats(shape[0], 2))
+        c.check([raw.MatrixSolveLs(matrix=matrix, rhs=target, l2_regularizer=0.5, fast=fast) for fast in (True, False)],
+                **CLOSE)
+    c.fails(tf.linalg.inv(c.feed(np.float32([[1, 2], [2, 4]]))))
+
+
+@case
+def FourierTransforms(c):
+    cube = c.feed(complexes(2, 3, 1, 5))
+    c.check(raw.FFT3D(input=cube), raw.IFFT3D(input=cube), raw.FFT(input=c.feed(complexes(101, dtype="c16"))),
+            raw.RFFT3D(input=c.feed(floats(3, 4, 7)), fft_length=[2, 4, 6]),
+            raw.IRFFT3D(input=cube, fft_length=[2, 1, 7]), rtol=1e-4, atol=1e-4)
+    signal = c.feed(floats(2, 60))
+    for length in (1, 2, 6, 12, 15, 58):
+        spectrum = raw.RFFT(input=signal, fft_length=[length])
+        c.check(spectrum, raw.IRFFT(input=spectrum * (1 + 1j), fft_length=[length]), rtol=1e-4, atol=1e-4)
+
+
+@case
+def Casts(c):
+    x = c.feed(floats(20) * np.float32(50))
+    c.check([raw.Cast(x=x, DstT=dtype, Truncate=True) for dtype in (tf.bfloat16, tf.half)],
+            raw.Cast(x=tf.cast(x, tf.float64) / 3, DstT=tf.float32, Truncate=True), rtol=0, atol=0)
+    c.check([tf.cast(x, dtype) for dtype in (tf.bool, tf.int32, tf.int64, tf.complex64)], rtol=0, atol=0)
+
+
+if __name__ == "__main__":
+    main()
