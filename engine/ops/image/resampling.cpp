@@ -68,17 +68,24 @@ constexpr Filter filters[] = {
     {"mitchellcubic", 2, mitchell},
 };
 
-template <class T>
+/// A `fixedInner` other than 0 is split.inner, known at compile time.
+template <class T, int64_t fixedInner>
 void resampleLines(const T* input, AxisSplit split, const Weights& weights, int64_t begin, int64_t end, T* output)
 {
     const int64_t size = std::ssize(weights);
-    for (int64_t line = begin; line < end; ++line) {
-        T* sums = output + line * split.inner;
-        const T* block = input + line / size * split.length * split.inner;
-        for (const Tap tap : weights[line % size]) {
-            GS_INDEPENDENT
-            for (int64_t at = 0; at < split.inner; ++at)
-                sums[at] += block[tap.source * split.inner + at] * tap.weight;
+    const int64_t inner = fixedInner ? fixedInner : split.inner;
+    for (int64_t block = begin / size; block * size < end; ++block) {
+        for (int64_t line = std::max(begin, block * size); line < std::min(end, (block + 1) * size); ++line) {
+            std::array<T, fixedInner> few{};
+            T* sums = fixedInner ? few.data() : output + line * inner;
+            for (const Tap tap : weights[line - block * size]) {
+                const T* source = input + (block * split.length + tap.source) * inner;
+                GS_INDEPENDENT
+#pragma GCC unroll 3
+                for (int64_t at = 0; at < inner; ++at)
+                    sums[at] += source[at] * tap.weight;
+            }
+            std::ranges::copy(few, output + line * inner);
         }
     }
 }
@@ -181,11 +188,13 @@ Tensor resample(const Tensor& images, int axis, const Weights& weights)
     const AxisSplit split = splitAround(images.shape(), axis);
     Tensor result = Tensor::zeros(images.dtype(), images.shape().with(axis, std::ssize(weights)));
     dispatch<Floats>(images.dtype(), [&]<class T>() {
+        if (result.size() == 0)
+            return;
         T* output = result.mutableData<T>();
-        parallelFor(result.size() ? result.size() / split.inner : 0, split.inner + 10.0,
-                    [&](int64_t begin, int64_t end) {
-                        vectorised<resampleLines<T>>()(images.data<T>(), split, weights, begin, end, output);
-                    });
+        constexpr int64_t rgb = 3;
+        const auto run = split.inner == rgb ? vectorised<resampleLines<T, rgb>>() : vectorised<resampleLines<T, 0>>();
+        parallelFor(result.size() / split.inner, split.inner + 10.0,
+                    [&](int64_t begin, int64_t end) { run(images.data<T>(), split, weights, begin, end, output); });
     });
     return result;
 }

@@ -41,7 +41,11 @@ protected:
     void resampleInto(Call& call, WeightsOf weightsOf) const
     {
         const Tensor images = cast(call.in(0), m_dtype == DType::Float64 ? m_dtype : DType::Float32);
-        castInto(call.out(), resample(resample(images, 1, weightsOf(1)), 2, weightsOf(2)), m_dtype);
+        const std::array weights{weightsOf(1), weightsOf(2)};
+        // The pass along the width is the slow one, so it runs where the images are shorter.
+        const int first = std::ssize(weights[0]) < images.dim(1) ? 1 : 2;
+        castInto(call.out(), resample(resample(images, first, weights[first - 1]), 3 - first, weights[2 - first]),
+                 m_dtype);
     }
 
     DType m_dtype;

@@ -2,10 +2,23 @@
 
 #include "engine/ops/linalg/matmul.h"
 #include "engine/ops/math/broadcasting.h"
-#include "engine/ops/math/widening.h"
-#include "engine/tensor/cast.h"
+#include "engine/ops/math/casting.h"
+#include "engine/ops/math/folding.h"
 
 namespace gs {
+namespace {
+
+/// A panel would be nearly all padding.
+template <class T>
+void multiplyByVector(const T* matrix, const T* vector, int64_t depth, std::span<T> result)
+{
+    parallelFor(std::ssize(result), 0.1 * depth + 5, [&](int64_t begin, int64_t end) {
+        for (int64_t row = begin; row < end; ++row)
+            vectorised<dot<T>>()(matrix + row * depth, vector, depth, &result[row]);
+    });
+}
+
+} // namespace
 
 Shape MatrixProduct::shape(const Shape& left, const Shape& right) const
 {
@@ -33,6 +46,12 @@ void MatrixProduct::compute(const Tensor& left, const Tensor& right, Tensor& res
     const int64_t rows = result.dim(result.rank() - 2);
     const int64_t columns = result.dim(result.rank() - 1);
     const int64_t depth = left.dim(left.rank() - (m_transposeLeft ? 2 : 1));
+    constexpr int64_t longRow = 32;
+    if (right.size() == depth && depth >= longRow && !m_transposeLeft && isFloat(dtype)) {
+        return dispatch<Floats>(dtype, [&]<class T>() {
+            multiplyByVector(left.data<T>(), right.data<T>(), depth, result.mutableValues<T>());
+        });
+    }
     std::byte* target = result.mutableBytes();
     if (right.size() == depth * columns && (!m_transposeLeft || left.rank() == 2)) {
         const int64_t allRows = result.rank() == 2 ? rows : result.size() / columns;
@@ -98,12 +117,13 @@ Kernel matMul(const Node& node)
             expectMatrices(call.in(0).shape(), call.in(1).shape());
         if (call.in(0).dtype() == wide && call.in(1).dtype() == wide && dtype == wide && !isComplex(dtype))
             return product.compute(call.in(0), call.in(1), call.out());
-        std::array operands{cast(call.in(0), wide), cast(call.in(1), wide)};
+        std::array<Tensor, 2> operands;
         for (int input = 0; input < 2; ++input) {
+            castQuickly(operands[input], call.in(input), wide);
             if (conjugated[input])
                 conjugate(operands[input]);
         }
-        castInto(call.out(), product(operands[0], operands[1]), dtype);
+        castQuickly(call.out(), product(operands[0], operands[1]), dtype);
     };
 }
 

@@ -102,13 +102,16 @@ private:
             const int64_t count = isWide ? group : 1;
             Tile tile = tileOfPanel(panel, rows, panel + count < endPanel);
             tile.columns = std::min(count * m_panelColumns, m_right.columns - panel * m_panelColumns);
+            const auto& kernels = isWide            ? m_kernels.wide
+                : 2 * tile.columns > m_panelColumns ? m_kernels.narrow
+                                                    : m_kernels.half;
             for (int64_t row = 0; row < rows;) {
                 // Two middling tiles keep the registers busier than a full one and a sliver.
                 const int64_t left = rows - row;
                 const int64_t height = left <= tileRows ? left : left < tileRows + 4 ? (left + 1) / 2 : tileRows;
                 tile.rowOffsets = offsets + row;
                 tile.result = m_result + (firstRow + row) * m_resultStride + panel * panelBytes;
-                (isWide ? m_kernels.wide : m_kernels.narrow)[height - 1](tile);
+                kernels[height - 1](tile);
                 tile.upcoming += tile.upcomingStride * m_right.depth;
                 row += height;
             }

@@ -38,7 +38,7 @@ TileKernels plainKernels(std::integer_sequence<int, index...>)
 {
     const std::array<TileKernel, tileRows> kernels{
         [](const Tile& tile) { vectorised<multiplyPlainly<T>>()(tile, index + 1); }...};
-    return {kernels, kernels};
+    return {kernels, kernels, kernels};
 }
 
 #if defined(__x86_64__)
@@ -60,13 +60,26 @@ GS_WIDE inline __m256d multiplyAdd(double a, __m256d b, __m256d sum)
     return _mm256_fmadd_pd(_mm256_set1_pd(a), b, sum);
 }
 
+/// Masked stores are slow on some processors.
+GS_WIDE inline void storeFirst(float* words, __m256 bits, int64_t count)
+{
+    if (count >= 8)
+        return _mm256_storeu_ps(words, bits);
+    __m128 part = _mm256_castps256_ps128(bits);
+    if (count >= 4) {
+        _mm_storeu_ps(words, part);
+        part = _mm256_extractf128_ps(bits, 1);
+    }
+    for (int64_t at = count >= 4 ? 4 : 0; at < count; ++at, part = _mm_permute_ps(part, _MM_SHUFFLE(0, 3, 2, 1)))
+        _mm_store_ss(words + at, part);
+}
+
 /// The loops over rows and vectors must be unrolled, for the sums to stay in registers.
-template <class T, int rows, int panels>
+template <class T, int rows, int vectors>
 GS_WIDE void multiplyInRegisters(const Tile& tile)
 {
     using Vector = decltype(load(static_cast<const T*>(nullptr)));
     constexpr int lanes = sizeof(Vector) / sizeof(T);
-    constexpr int vectors = 2 * panels;
     const LeftMatrix& left = *tile.left;
     Vector sums[rows][vectors] = {};
     const std::byte* line = tile.panel;
@@ -91,26 +104,30 @@ GS_WIDE void multiplyInRegisters(const Tile& tile)
         }
     }
 
-    const bool isWhole = tile.columns == vectors * lanes;
-    T spare[rows][vectors * lanes];
-    std::byte* target = isWhole ? tile.result : reinterpret_cast<std::byte*>(spare);
-    const int64_t stride = isWhole ? tile.resultStride : sizeof(spare[0]);
+    // Only the last two vectors can be short.
+    const int64_t missing = (vectors * lanes - tile.columns) * static_cast<int64_t>(sizeof(T) / sizeof(int32_t));
+    std::byte* target = tile.result;
+    const int64_t stride = tile.resultStride;
 #pragma GCC unroll 8
-    for (int row = 0; row < rows; ++row) {
+    for (int row = 0; row < rows; ++row, target += stride) {
 #pragma GCC unroll 8
         for (int vector = 0; vector < vectors; ++vector) {
-            const Vector sum = sums[row][vector];
-            std::memcpy(target + row * stride + vector * sizeof(Vector), &sum, sizeof(Vector));
+            auto* words = reinterpret_cast<float*>(target + vector * sizeof(Vector));
+            const auto bits = reinterpret_cast<__m256>(sums[row][vector]);
+            if (missing == 0 || vector < vectors - 2) [[likely]]
+                _mm256_storeu_ps(words, bits);
+            else
+                storeFirst(words, bits, 8 * (vectors - vector) - missing);
         }
     }
-    for (int row = 0; !isWhole && row < rows; ++row)
-        std::memcpy(tile.result + row * tile.resultStride, spare[row], tile.columns * sizeof(T));
 }
 
 template <class T, int... index>
 TileKernels registerKernels(std::integer_sequence<int, index...>)
 {
-    return {{multiplyInRegisters<T, index + 1, 1>...}, {multiplyInRegisters<T, index + 1, panelsOfTile(index + 1)>...}};
+    return {{multiplyInRegisters<T, index + 1, 1>...},
+            {multiplyInRegisters<T, index + 1, 2>...},
+            {multiplyInRegisters<T, index + 1, 2 * panelsOfTile(index + 1)>...}};
 }
 
 #endif

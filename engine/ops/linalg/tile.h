@@ -29,8 +29,9 @@ struct Tile {
 
 using TileKernel = void (*)(const Tile&);
 
-/// By number of rows less one: the kernels for one panel, and for panelsOfTile() of them.
+/// By number of rows less one: the kernels for half a panel, for one, and for panelsOfTile() of them.
 struct TileKernels {
+    std::array<TileKernel, tileRows> half;
     std::array<TileKernel, tileRows> narrow;
     std::array<TileKernel, tileRows> wide;
 };

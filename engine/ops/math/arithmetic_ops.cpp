@@ -24,9 +24,21 @@ constexpr auto divide = []<class T>(T x, T y) {
     return x / y;
 };
 
+/// fmod is slow, and a quotient this small times a float32 is exact in float64.
+float quickRemainder(float x, float y)
+{
+    constexpr double exactBelow = 1 << 24;
+    const double quotient = double{x} / y;
+    if (!(std::abs(quotient) < exactBelow) || std::isinf(y))
+        return std::fmod(x, y);
+    return std::copysign(static_cast<float>(x - static_cast<int32_t>(quotient) * double{y}), x);
+}
+
 constexpr auto truncatedRemainder = []<class T>(T x, T y) {
     if constexpr (std::is_integral_v<T>)
         return x - divide(x, y) * y;
+    else if constexpr (std::is_same_v<T, float>)
+        return quickRemainder(x, y);
     else
         return std::fmod(x, y);
 };
@@ -99,8 +111,8 @@ void addArithmeticOps(OpRegistry& ops)
         binary<Analytic>("DivNoNan", [](auto x, auto y) { return zeroWith(y, x / y); }),
         binary<Analytic>("MulNoNan", [](auto x, auto y) { return zeroWith(y, x * y); }),
         binary<Analytic>("Xdivy", [](auto x, auto y) { return zeroWith(x, x / y); }),
-        binary<Analytic, Cost::Library>("Xlogy", [](auto x, auto y) { return zeroWith(x, x * std::log(y)); }),
-        binary<Analytic, Cost::Library>("Xlog1py", [](auto x, auto y) { return zeroWith(x, x * math::log1p(y)); }),
+        binary<Analytic, Cost::Polynomial>("Xlogy", [](auto x, auto y) { return zeroWith(x, x * math::log(y)); }),
+        binary<Analytic, Cost::Polynomial>("Xlog1py", [](auto x, auto y) { return zeroWith(x, x * math::log1p(y)); }),
         binary<Floats, Cost::Library>("Atan2", [](auto y, auto x) { return std::atan2(y, x); }),
         binary<Floats, Cost::Library>("NextAfter", [](auto x, auto y) { return std::nextafter(x, y); }),
     });

@@ -7,6 +7,7 @@ namespace {
 
 /// Up to here no op is worth a thread.
 constexpr int64_t fewElements = 1024;
+constexpr int64_t tileBytes = 4096;
 
 template <class Run>
 double nanoseconds(const Loop<Run>& loop)
@@ -36,12 +37,7 @@ KernelFactory factoryOf(std::vector<Loop<Run>> loops, Parameter parameter, Make 
 [[gnu::noinline]] void applyUnary(const UnaryLoop& loop, Call& call)
 {
     const std::byte* x = call.in(0).bytes();
-    Tensor& output = reuseOrAllocate(call, 1, loop.output, call.in(0).shape());
-    std::byte* result = output.mutableBytes();
-    parallelFor(output.size(), nanoseconds(loop), [&](int64_t begin, int64_t end) {
-        loop.run(x + begin * elementSize(loop.input), result + begin * elementSize(loop.output), end - begin,
-                 loop.parameter);
-    });
+    runLoop(loop, x, reuseOrAllocate(call, 1, loop.output, call.in(0).shape()));
 }
 
 /// A binary op's loop, with its data.
@@ -59,23 +55,37 @@ struct BinaryWork {
     std::byte* result;
 };
 
-/// A short row that is applied to many, such as a bias, is first repeated, so that the runs are long.
-bool applyShortRow(BinaryWork work, const Tensor& output, int64_t rowLength)
+template <class T>
+void repeatEach(const T* values, int64_t count, int64_t copies, T* tile)
 {
-    constexpr int64_t tileBytes = 4096;
-    const int64_t rowBytes = rowLength * static_cast<int64_t>(elementSize(work.loop.input));
-    const int64_t copies = tileBytes / rowBytes;
-    if (copies < 4 || output.size() < 4 * copies * rowLength || !isPlain(work.loop.input))
-        return false;
-    alignas(64) std::byte tile[tileBytes];
-    for (int64_t copy = 0; copy < copies; ++copy)
-        std::memcpy(tile + copy * rowBytes, work.y, rowBytes);
-    work.y = tile;
-    parallelFor(output.size() / rowLength, nanoseconds(work.loop) * rowLength, [&](int64_t begin, int64_t end) {
-        for (int64_t row = begin; row < end; row += copies)
-            work.run(row * rowLength, 0, row * rowLength, std::min(copies, end - row) * rowLength, Repeated::Neither);
+    for (int64_t copy = 0; copy < copies; ++copy) {
+        for (int64_t at = 0; at < count; ++at)
+            tile[at * copies + copy] = values[at];
+    }
+}
+
+/// For short runs, where one operand is whole and the other is one row, such as a bias, or one column. That other is
+/// written out for many rows at a time, so that the loop's runs are long.
+void applyInTiles(const BinaryWork& work, int operand, bool isRow, int64_t rows, int64_t length)
+{
+    const size_t width = elementSize(work.loop.input);
+    const auto rowsOfTile = static_cast<int64_t>(tileBytes / (length * width));
+    const std::byte* small = operand ? work.y : work.x;
+    parallelFor(rows, nanoseconds(work.loop) * length, [&](int64_t begin, int64_t end) {
+        alignas(64) std::byte tile[tileBytes];
+        BinaryWork tiled = work;
+        (operand ? tiled.y : tiled.x) = tile;
+        for (int64_t row = 0; isRow && row < rowsOfTile; ++row)
+            std::memcpy(tile + row * length * width, small, length * width);
+        for (int64_t row = begin; row < end; row += rowsOfTile) {
+            const int64_t count = std::min(rowsOfTile, end - row);
+            if (!isRow)
+                repeatEach(reinterpret_cast<const uint32_t*>(small) + row, count, length,
+                           reinterpret_cast<uint32_t*>(tile));
+            tiled.run(operand ? row * length : 0, operand ? 0 : row * length, row * length, count * length,
+                      Repeated::Neither);
+        }
     });
-    return true;
 }
 
 [[gnu::noinline]] void applyToInputs(const BinaryLoop& loop, Call& call, Pairing pairing)
@@ -124,6 +134,17 @@ Tensor& reuseOrAllocate(Call& call, int candidates, DType dtype, const Shape& sh
     return call.allocate(0, dtype, shape);
 }
 
+void runLoop(const UnaryLoop& loop, const std::byte* input, Tensor& output)
+{
+    std::byte* result = output.mutableBytes();
+    if (output.size() <= fewElements)
+        return loop.run(input, result, output.size(), loop.parameter);
+    parallelFor(output.size(), nanoseconds(loop), [&](int64_t begin, int64_t end) {
+        loop.run(input + begin * elementSize(loop.input), result + begin * elementSize(loop.output), end - begin,
+                 loop.parameter);
+    });
+}
+
 void applyBinary(const BinaryLoop& loop, Call& call, const Shape& first, const Shape& second)
 {
     expectInput(loop, call.in(0));
@@ -131,19 +152,30 @@ void applyBinary(const BinaryLoop& loop, Call& call, const Shape& first, const S
     const int64_t firstSize = call.in(0).size();
     const int64_t secondSize = call.in(1).size();
     BinaryWork work{loop, call.in(0).bytes(), call.in(1).bytes(), nullptr};
-    Tensor& output = reuseOrAllocate(call, 2, loop.output, second.isScalar() ? first : broadcast(first, second));
+    Tensor& output =
+        reuseOrAllocate(call, 2, loop.output, second.isScalar() || first == second ? first : broadcast(first, second));
     work.result = output.mutableBytes();
     const int64_t size = output.size();
     if (size == 0)
         return;
-    if (size <= fewElements && firstSize == size && (secondSize == size || secondSize == 1))
-        return work.run(0, 0, 0, size, secondSize == 1 ? Repeated::Second : Repeated::Neither);
+    if (size <= fewElements && (firstSize == size || firstSize == 1) && (secondSize == size || secondSize == 1))
+        return work.run(0, 0, 0, size,
+                        firstSize < size        ? Repeated::First
+                            : secondSize < size ? Repeated::Second
+                                                : Repeated::Neither);
 
     const Broadcast<2> walk(output.shape(), {&first, &second});
     const Repeated repeated = !walk.step(0) ? Repeated::First : !walk.step(1) ? Repeated::Second : Repeated::Neither;
-    const bool secondIsRow = repeated == Repeated::Neither && firstSize == size && secondSize == walk.runLength();
-    if (secondIsRow && applyShortRow(work, output, secondSize))
-        return;
+    const int64_t length = walk.runLength();
+    const auto width = static_cast<int64_t>(elementSize(loop.input));
+    if (std::max(firstSize, secondSize) == size && size * width >= 4 * tileBytes && isPlain(loop.input)) {
+        constexpr int64_t shortRun = 8;
+        const int64_t smallSize = std::min(firstSize, secondSize);
+        const bool isRow = repeated == Repeated::Neither && smallSize == length && 4 * length * width <= tileBytes;
+        const bool isColumn = repeated != Repeated::Neither && smallSize * length == size && length < shortRun;
+        if (isRow || (isColumn && width == sizeof(uint32_t)))
+            return applyInTiles(work, firstSize == size ? 1 : 0, isRow, size / length, length);
+    }
     walk.forEachRun(nanoseconds(loop), [&](const auto& offsets, int64_t at, int64_t count) {
         work.run(offsets[0], offsets[1], at, count, repeated);
     });

@@ -35,6 +35,9 @@ using Parameter = double (*)(const Node&);
 /// Take the inputs' data pointers first, and do not use the inputs afterwards.
 Tensor& reuseOrAllocate(Call& call, int candidates, DType dtype, const Shape& shape);
 
+/// Fills `output` from as many elements at `input`, on several threads if that pays.
+void runLoop(const UnaryLoop& loop, const std::byte* input, Tensor& output);
+
 /// Output 0 from inputs 0 and 1, which are read as having these shapes.
 void applyBinary(const BinaryLoop& loop, Call& call, const Shape& first, const Shape& second);
 

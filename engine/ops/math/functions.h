@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ops/math/simd.h"
+#include "engine/ops/math/vector_library.h"
 
 #include <cmath>
 #include <complex>
@@ -15,12 +16,13 @@ namespace gs::math {
 template <class... Rest>
 float polynomial(float x, float c0, float c1, Rest... rest)
 {
+    const float first = std::fma(c1, x, c0);
     if constexpr (sizeof...(rest) == 0)
-        return c0 + c1 * x;
+        return first;
     else if constexpr (sizeof...(rest) == 1)
-        return c0 + c1 * x + (x * x) * (rest, ...);
+        return std::fma(x * x, (rest, ...), first);
     else
-        return c0 + c1 * x + (x * x) * polynomial(x, rest...);
+        return std::fma(x * x, polynomial(x, rest...), first);
 }
 
 inline float powerOfTwo(int32_t exponent)
@@ -37,16 +39,16 @@ struct Exponential {
     explicit Exponential(float x)
     {
         constexpr float rounder = 12582912.0F; // 1.5 * 2^23: adding it leaves a whole number in the low bits.
-        x = clamped(x, -104.0F, 89.0F);
-        const float shifted = x * std::numbers::log2e_v<float> + rounder;
+        x = clamped(x, -87.4F, 89.0F);
+        const float shifted = std::fma(x, std::numbers::log2e_v<float>, rounder);
         const float whole = shifted - rounder;
-        const float r = x - whole * ln2High - whole * ln2Low;
+        const float r = std::fma(whole, -ln2Low, std::fma(whole, -ln2High, x));
         exponent = std::bit_cast<int32_t>(shifted) - std::bit_cast<int32_t>(rounder);
-        excess =
-            r + r * r * polynomial(r, 0.5F, 0.16666665F, 0.041665796F, 0.0083334519F, 0.0013981999F, 1.9875691e-4F);
+        excess = std::fma(
+            r * r, polynomial(r, 0.5F, 0.16666665F, 0.041665796F, 0.0083334519F, 0.0013981999F, 1.9875691e-4F), r);
     }
-    /// Scales in two steps, since 2^exponent alone may be out of range.
-    float value() const { return (1 + excess) * powerOfTwo(exponent >> 1) * powerOfTwo(exponent - (exponent >> 1)); }
+    /// 2^128 is out of range, so half of the power is used. The lowest exponent then gives zero.
+    float value() const { return std::fma(excess, 2.0F, 2.0F) * powerOfTwo(exponent - 1); }
 
     int32_t exponent;
     float excess;
@@ -144,10 +146,10 @@ inline double erfc(double x)
 }
 inline float erfc(float x)
 {
-    const float t = 1 / (1 + std::abs(x) / 2);
+    const float t = 2 / (2 + std::abs(x));
     const float fit = polynomial(t, -1.26551223F, 1.00002368F, 0.37409196F, 0.09678418F, -0.18628806F, 0.27886807F,
                                  -1.13520398F, 1.48851587F, -0.82215223F, 0.17087277F);
-    const float tail = t * exp(fit - x * x);
+    const float tail = t * exp(std::fma(-x, x, fit));
     return choose(x == 0, 1.0F, choose(x < 0, 2 - tail, tail));
 }
 

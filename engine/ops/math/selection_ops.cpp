@@ -1,7 +1,7 @@
 // Elementwise ops that do not fit one or two operands of one dtype.
 
 #include "engine/ops/math/broadcasting.h"
-#include "engine/ops/math/elementwise.h"
+#include "engine/ops/math/casting.h"
 #include "engine/tensor/cast.h"
 
 namespace gs {
@@ -164,12 +164,6 @@ Tensor withoutLowBits(const Tensor& source, DType target)
     return result;
 }
 
-template <class From, class To>
-Kernel commonCast(const Node& node)
-{
-    return unaryKernel({unaryLoop<From, Cost::Trivial>([](From x) { return static_cast<To>(x); })}, nullptr)(node);
-}
-
 Kernel castKernel(const Node& node)
 {
     const auto from = node.attr<DType>("SrcT");
@@ -177,12 +171,9 @@ Kernel castKernel(const Node& node)
     const auto isInexact = [](DType dtype) { return isFloat(dtype) || isComplex(dtype); };
     if (node.attr<bool>("Truncate") && isInexact(from) && isInexact(to))
         return [to](Call& call) { castInto(call.out(), withoutLowBits(call.in(0), to), to); };
-    using Common = Types<float, double, int32_t, int64_t, uint8_t, bool>;
-    if (from == to || !Common::holds(from) || !Common::holds(to))
-        return [to](Call& call) { castInto(call.out(), call.in(0), to); };
-    return dispatch<Common>(from, [&]<class From>() {
-        return dispatch<Common>(to, [&]<class To>() { return commonCast<From, To>(node); });
-    });
+    if (const std::optional<UnaryLoop> loop = castLoop(from, to))
+        return unaryKernel({*loop}, nullptr)(node);
+    return [to](Call& call) { castInto(call.out(), call.in(0), to); };
 }
 
 void castShape(Inference& inference)

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <type_traits>
 
-// Loops are written once, in plain C++, and compiled both for any processor and for AVX2. Both give the same bits.
+// Loops are written once, in plain C++, and compiled both for any processor and for AVX2.
 
 #if defined(__x86_64__)
-#define GS_WIDE [[gnu::target("avx2,fma"), gnu::flatten]]
+#define GS_WIDE [[gnu::target("avx2,fma,f16c"), gnu::flatten]]
 #else
 #define GS_WIDE [[gnu::flatten]]
 #endif

@@ -1,6 +1,6 @@
 #include "engine/ops/math/widening.h"
 
-#include "engine/tensor/cast.h"
+#include "engine/ops/math/casting.h"
 
 namespace gs {
 namespace {
@@ -32,13 +32,13 @@ Kernel withCasts(const Node& node, std::function<DType(DType)> workingTypeOf, Ke
 {
     return
         [types = node.outputTypes, workingTypeOf = std::move(workingTypeOf), kernel = std::move(kernel)](Call& call) {
-            std::vector<Tensor> inputs;
+            std::vector<Tensor> inputs(call.inputCount());
             for (int input = 0; input < call.inputCount(); ++input)
-                inputs.push_back(cast(call.in(input), workingTypeOf(call.in(input).dtype())));
+                castQuickly(inputs[input], call.in(input), workingTypeOf(call.in(input).dtype()));
             const std::vector<Tensor> outputs =
                 runKernel(kernel, std::move(inputs), call.outputCount(), call.resources(), call.environment());
             for (int output = 0; output < call.outputCount(); ++output)
-                castInto(call.out(output), outputs[output], types[output]);
+                castQuickly(call.out(output), outputs[output], types[output]);
         };
 }
 

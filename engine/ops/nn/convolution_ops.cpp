@@ -4,6 +4,7 @@
 #include "engine/ops/math/widening.h"
 #include "engine/ops/nn/convolution.h"
 #include "engine/ops/nn/sliding.h"
+#include "engine/ops/nn/winograd.h"
 
 namespace gs {
 namespace {
@@ -67,22 +68,37 @@ void expectSameDType(const Tensor& a, const Tensor& b)
     require(a.dtype() == b.dtype(), "cannot convolve {} with {}", a.dtype(), b.dtype());
 }
 
-Kernel convolution(const Node& node)
-{
-    const Kernel kernel = [spec = ConvolutionSpec(node), cache = WeightCache()](Call& call) mutable {
+class Convolution {
+public:
+    explicit Convolution(const Node& node)
+        : m_spec(node)
+    {
+    }
+
+    void operator()(Call& call)
+    {
         const Tensor& input = call.in(0);
         const Tensor& filter = call.in(1);
         expectSameDType(input, filter);
-        const Window window = spec.fit(input.shape(), filter.shape());
-        const Shape shape = spec.outputShape(window, input.shape(), filter.shape());
-        if (input.size() == 0 || shape.size() == 0)
-            call.out() = Tensor::zeros(input.dtype(), shape);
-        else if (spec.isDepthwise || (filter.dim(-2) == 1 && window.channels > 1 && isFloat(input.dtype())))
-            convolveDepthwise(input, filter, window, call.allocate(0, input.dtype(), shape));
-        else
-            convolve(input, filter, window, cache, call.allocate(0, input.dtype(), shape));
-    };
-    return kernelFor<Convolvable>(node, [&]<class>() { return withChannelsLast(node, {0}, kernel); });
+        const Window window = m_spec.fit(input.shape(), filter.shape());
+        Tensor& output = call.allocate(0, input.dtype(), m_spec.outputShape(window, input.shape(), filter.shape()));
+        if (input.size() == 0 || output.size() == 0)
+            output = Tensor::zeros(output.dtype(), output.shape());
+        else if (m_spec.isDepthwise || (filter.dim(-2) == 1 && window.channels > 1 && isFloat(input.dtype())))
+            convolveDepthwise(input, filter, window, output);
+        else if (!suitsWinograd(window, filter) || !convolveByWinograd(input, filter, window, m_transformed, output))
+            convolve(input, filter, window, m_packed, output);
+    }
+
+private:
+    ConvolutionSpec m_spec;
+    WeightCache m_packed;
+    WeightCache m_transformed;
+};
+
+Kernel convolution(const Node& node)
+{
+    return kernelFor<Convolvable>(node, [&]<class>() { return withChannelsLast(node, {0}, Convolution(node)); });
 }
 
 void convolutionShape(Inference& inference)

@@ -167,26 +167,35 @@ public:
         const auto [reset, update, candidate, hidden] = out;
 
         const Tensor gates = m_gates(call.in(0), call.in(1), call.in(2), call.in(4), 2 * cells);
-        const float* gate = gates.data<float>();
-        for (int64_t first = 0; first < state.size(); first += cells) {
-            GS_INDEPENDENT
-            for (int64_t at = first; at < first + cells; ++at) {
-                reset[at] = math::sigmoid(gate[first + at]);
-                update[at] = math::sigmoid(gate[first + cells + at]);
-                hidden[at] = reset[at] * previous[at];
-            }
-        }
+        for (int64_t first = 0; first < state.size(); first += cells)
+            vectorised<openGates>()(gates.data<float>() + 2 * first, previous + first, cells, reset + first,
+                                    update + first, hidden + first);
         const Tensor proposals = m_candidates(call.in(0), call.out(3), call.in(3), call.in(5), cells);
-        const float* proposal = proposals.data<float>();
-        const int64_t size = proposals.size();
+        vectorised<blend>()(proposals.data<float>(), previous, update, proposals.size(), candidate, hidden);
+    }
+
+private:
+    static void openGates(const float* gates, const float* previous, int64_t cells, float* reset, float* update,
+                          float* kept)
+    {
+        GS_INDEPENDENT
+        for (int64_t at = 0; at < cells; ++at) {
+            reset[at] = math::sigmoid(gates[at]);
+            update[at] = math::sigmoid(gates[cells + at]);
+            kept[at] = reset[at] * previous[at];
+        }
+    }
+
+    static void blend(const float* proposals, const float* previous, const float* update, int64_t size,
+                      float* candidate, float* hidden)
+    {
         GS_INDEPENDENT
         for (int64_t at = 0; at < size; ++at) {
-            candidate[at] = math::tanh(proposal[at]);
+            candidate[at] = math::tanh(proposals[at]);
             hidden[at] = update[at] * (previous[at] - candidate[at]) + candidate[at];
         }
     }
 
-private:
     Projection m_gates;
     Projection m_candidates;
 };

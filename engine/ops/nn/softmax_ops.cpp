@@ -12,36 +12,53 @@ namespace {
 
 constexpr double costOfElement = 1.5;
 
-/// Writes the softmax of a row, which may be in place: exp(logit - peak) / total.
+/// A row's softmax is exp(logit - peak) / total.
 template <class T>
-struct RowSoftmax {
-    RowSoftmax(const T* logits, int64_t count, T* result)
-        : peak(foldRow<MaxOf<T>>(logits, count))
-    {
-        const T shift = peak;
-        GS_INDEPENDENT
-        for (int64_t at = 0; at < count; ++at)
-            result[at] = math::exp(logits[at] - shift);
-        total = foldRow<SumOf<T>>(result, count);
-        const T scale = 1 / total;
-        for (int64_t at = 0; at < count; ++at)
-            result[at] *= scale;
-    }
+struct Normaliser {
+    T logProbability(T logit, T logTotal) const { return logit - peak - logTotal; }
 
     T peak;
     T total;
 };
 
+/// May work in place. The exponentials of all rows are taken in one loop, which is long even if the rows are not.
+template <class T>
+void normalise(const T* logits, int64_t classes, std::span<Normaliser<T>> rows, T* result)
+{
+    int64_t size = 0;
+    for (Normaliser<T>& row : rows) {
+        const T peak = row.peak = foldRow<MaxOf<T>>(logits + size, classes);
+        GS_INDEPENDENT
+        for (int64_t at = size; at < size + classes; ++at)
+            result[at] = logits[at] - peak;
+        size += classes;
+    }
+    for (int64_t at = 0; at < size; ++at)
+        result[at] = math::exp(result[at]);
+    for (Normaliser<T>& row : rows) {
+        row.total = foldRow<SumOf<T>>(result, classes);
+        const T scale = 1 / row.total;
+        for (int64_t at = 0; at < classes; ++at)
+            result[at] *= scale;
+        result += classes;
+    }
+}
+
 template <class T, bool logarithmic>
 void softmaxRows(const T* logits, int64_t rows, int64_t classes, T* result)
 {
-    for (int64_t row = 0; row < rows; ++row, logits += classes, result += classes) {
-        const RowSoftmax<T> softmax(logits, classes, result);
-        if constexpr (logarithmic) {
-            const T logTotal = std::log(softmax.total);
+    constexpr int64_t most = 32;
+    const int64_t block = std::clamp<int64_t>(2048 / classes, 1, most);
+    Normaliser<T> normalisers[most];
+    for (; rows > 0; rows -= block, logits += block * classes, result += block * classes) {
+        const int64_t count = std::min(block, rows);
+        normalise<T>(logits, classes, std::span(normalisers, count), result);
+        for (int64_t row = 0; logarithmic && row < count; ++row) {
+            const Normaliser<T> normaliser = normalisers[row];
+            const T logTotal = std::log(normaliser.total);
             GS_INDEPENDENT
-            for (int64_t at = 0; at < classes; ++at)
-                result[at] = logits[at] - softmax.peak - logTotal;
+            for (int64_t at = row * classes; at < (row + 1) * classes; ++at)
+                result[at] = normaliser.logProbability(logits[at], logTotal);
         }
     }
 }
@@ -55,7 +72,9 @@ void softmax(Call& call)
     Tensor& output = reuseOrAllocate(call, logarithmic ? 0 : 1, dtypeOf<T>, shape);
     T* result = output.mutableData<T>();
     const int64_t classes = shape[-1];
-    parallelFor(classes ? output.size() / classes : 0, costOfElement * classes + 10, [&](int64_t begin, int64_t end) {
+    if (classes == 0)
+        return;
+    parallelFor(output.size() / classes, costOfElement * classes + 10, [&](int64_t begin, int64_t end) {
         vectorised<softmaxRows<T, logarithmic>>()(logits + begin * classes, end - begin, classes,
                                                   result + begin * classes);
     });
@@ -70,11 +89,12 @@ Kernel softmaxKernel(const Node& node)
 template <class T>
 void denseLoss(const T* logits, const T* labels, int64_t classes, T* loss, T* gradient)
 {
-    const RowSoftmax<T> softmax(logits, classes, gradient);
+    Normaliser<T> softmax;
+    normalise<T>(logits, classes, {&softmax, 1}, gradient);
     const T logTotal = std::log(softmax.total);
     T sum = 0;
     for (int64_t at = 0; at < classes; ++at)
-        sum += labels[at] * (logTotal - (logits[at] - softmax.peak));
+        sum -= labels[at] * softmax.logProbability(logits[at], logTotal);
     *loss = sum;
     GS_INDEPENDENT
     for (int64_t at = 0; at < classes; ++at)
@@ -84,8 +104,9 @@ void denseLoss(const T* logits, const T* labels, int64_t classes, T* loss, T* gr
 template <class T>
 void sparseLoss(const T* logits, int64_t label, int64_t classes, T* loss, T* gradient)
 {
-    const RowSoftmax<T> softmax(logits, classes, gradient);
-    *loss = std::log(softmax.total) - (logits[label] - softmax.peak);
+    Normaliser<T> softmax;
+    normalise<T>(logits, classes, {&softmax, 1}, gradient);
+    *loss = T(0) - softmax.logProbability(logits[label], std::log(softmax.total));
     gradient[label] -= 1;
 }
 
@@ -152,10 +173,15 @@ void lossShapes(Inference& inference)
 template <class T>
 void l2Loss(Call& call)
 {
-    Tensor squares = call.take(0);
-    for (T& value : squares.mutableValues<T>())
-        value *= value;
-    reduceMiddle(Reduction::Sum, squares, {1, squares.size(), 1}, call.allocate(0, dtypeOf<T>, {}));
+    const Tensor& x = call.in(0);
+    constexpr int64_t piece = 4096;
+    Tensor sums(dtypeOf<T>, {(x.size() + piece - 1) / piece});
+    for (int64_t first = 0; T & sum : sums.mutableValues<T>()) {
+        const T* values = x.data<T>() + first;
+        vectorised<dot<T>>()(values, values, std::min(piece, x.size() - first), &sum);
+        first += piece;
+    }
+    reduceMiddle(Reduction::Sum, sums, {1, sums.size(), 1}, call.allocate(0, dtypeOf<T>, {}));
     *call.out().mutableData<T>() /= 2;
 }
 

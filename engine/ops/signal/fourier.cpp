@@ -72,6 +72,20 @@ public:
             forward(std::vector<Complex>(input, input + m_length).data(), output);
     }
 
+    /// From the first half of `input`, which has room for the whole length, as `spare` has.
+    void inverse(Complex* input, Complex* spare, Real* output) const
+    {
+        input[0].imag(0);
+        if (m_length % 2 == 0)
+            input[m_length / 2].imag(0);
+        if (m_length > 1 && m_chirp.empty())
+            return plans().inv(output, input, m_length);
+        for (int64_t at = m_length / 2 + 1; at < m_length; ++at)
+            input[at] = std::conj(input[m_length - at]);
+        inverse(input, spare);
+        std::transform(spare, spare + m_length, output, [](Complex value) { return value.real(); });
+    }
+
 private:
     static Eigen::FFT<Real>& plans()
     {
@@ -157,11 +171,7 @@ Tensor restoreRealRows(const Tensor& frequencies, int64_t length)
             forEachLine<Real>(result.size() / length, length,
                               [&](const auto& transform, int64_t row, T* input, T* output) {
                                   std::copy_n(frequencies.data<T>() + row * kept, kept, input);
-                                  for (int64_t at = kept; at < length; ++at)
-                                      input[at] = std::conj(input[length - at]);
-                                  transform.inverse(input, output);
-                                  std::transform(output, output + length, target + row * length,
-                                                 [](T value) { return value.real(); });
+                                  transform.inverse(input, output, target + row * length);
                               });
         }
         return result;
