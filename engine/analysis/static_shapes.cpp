@@ -1,6 +1,6 @@
 #include "engine/analysis/static_shapes.h"
 
-#include "engine/analysis/folding.h"
+#include "engine/analysis/facts.h"
 #include "engine/analysis/purposes.h"
 
 namespace gs {
@@ -14,22 +14,6 @@ bool areSame(const Fact& a, const Fact& b)
 {
     return a.dtype == b.dtype && a.shape == b.shape && a.value.isIdenticalTo(b.value)
         && std::ranges::equal(a.contents, b.contents, areSame);
-}
-
-Fact withoutValue(const Fact& fact)
-{
-    return {.dtype = fact.dtype, .shape = fact.shape, .contents = fact.contents};
-}
-
-/// What holds for a tensor that may be either.
-Fact either(const Fact& a, const Fact& b)
-{
-    Fact result = a.value.isIdenticalTo(b.value) ? a : withoutValue(a);
-    result.shape = relax(a.shape, b.shape);
-    result.contents.clear();
-    for (size_t index = 0; a.contents.size() == b.contents.size() && index < a.contents.size(); ++index)
-        result.contents.push_back(either(a.contents[index], b.contents[index]));
-    return result;
 }
 
 /// The file's own claims about shapes are used where they are well formed and contradict nothing.
@@ -156,20 +140,6 @@ private:
             std::ranges::fill(outputs, *inputs[0]);
             if (node->role == Role::LoopCond)
                 outputs[0].shape = {};
-        }
-    }
-
-    static void inferOp(const Node& node, std::span<const Fact* const> inputs, std::span<Fact> outputs)
-    {
-        const Op* op = node.signature ? opRegistry().find(node.op) : nullptr;
-        if (!op || !op->shape)
-            return;
-        Inference inference(node, inputs, outputs);
-        op->shape(inference);
-        try {
-            foldValues(*op, inference);
-        } catch (const Error&) {
-            // The value stays unknown. If the op really fails, the run says so.
         }
     }
 

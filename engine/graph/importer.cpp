@@ -11,36 +11,6 @@ using Bindings = google::protobuf::Map<std::string, tensorflow::AttrValue>;
 
 constexpr int maxGuessedOutputs = 1 << 16;
 
-Role roleOf(std::string_view op)
-{
-    static const std::unordered_map<std::string_view, Role> roles{
-        {"Switch", Role::Switch},
-        {"RefSwitch", Role::Switch},
-        {"_SwitchN", Role::Switch},
-        {"Merge", Role::Merge},
-        {"RefMerge", Role::Merge},
-        {"Enter", Role::Enter},
-        {"RefEnter", Role::Enter},
-        {"Exit", Role::Exit},
-        {"RefExit", Role::Exit},
-        {"NextIteration", Role::NextIteration},
-        {"RefNextIteration", Role::NextIteration},
-        {"LoopCond", Role::LoopCond},
-        {"While", Role::While},
-        {"StatelessWhile", Role::While},
-        {"_While", Role::While},
-        {"If", Role::If},
-        {"StatelessIf", Role::If},
-        {"_If", Role::If},
-        {"Case", Role::Case},
-        {"StatelessCase", Role::Case},
-        {"PartitionedCall", Role::Call},
-        {"StatefulPartitionedCall", Role::Call},
-    };
-    const auto found = roles.find(op);
-    return found == roles.end() ? Role::Plain : found->second;
-}
-
 ArgSignature argFromProto(const tensorflow::OpDef::ArgDef& arg)
 {
     return {arg.name(),        dtypeFromProto(arg.type()), arg.type_attr(),
@@ -180,6 +150,36 @@ std::unique_ptr<tensorflow::FunctionDef> specialise(const tensorflow::FunctionDe
 }
 
 } // namespace
+
+Role roleOf(std::string_view op)
+{
+    static const std::unordered_map<std::string_view, Role> roles{
+        {"Switch", Role::Switch},
+        {"RefSwitch", Role::Switch},
+        {"_SwitchN", Role::Switch},
+        {"Merge", Role::Merge},
+        {"RefMerge", Role::Merge},
+        {"Enter", Role::Enter},
+        {"RefEnter", Role::Enter},
+        {"Exit", Role::Exit},
+        {"RefExit", Role::Exit},
+        {"NextIteration", Role::NextIteration},
+        {"RefNextIteration", Role::NextIteration},
+        {"LoopCond", Role::LoopCond},
+        {"While", Role::While},
+        {"StatelessWhile", Role::While},
+        {"_While", Role::While},
+        {"If", Role::If},
+        {"StatelessIf", Role::If},
+        {"_If", Role::If},
+        {"Case", Role::Case},
+        {"StatelessCase", Role::Case},
+        {"PartitionedCall", Role::Call},
+        {"StatefulPartitionedCall", Role::Call},
+    };
+    const auto found = roles.find(op);
+    return found == roles.end() ? Role::Plain : found->second;
+}
 
 Importer::Importer(std::shared_ptr<const tensorflow::GraphDef> def)
     : m_def(std::move(def))

@@ -11,6 +11,8 @@ class GraphDef;
 
 namespace gs {
 
+Role roleOf(std::string_view op);
+
 /// Turns a GraphDef's nodes and functions into bodies. A flaw becomes a node's `problem`, not an exception.
 class Importer {
 public:

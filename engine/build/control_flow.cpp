@@ -1,0 +1,204 @@
+#include "engine/build/control_flow.h"
+
+#include "engine/analysis/facts.h"
+#include "engine/build/flow.h"
+
+namespace gs::build {
+namespace {
+
+void checkPredicate(Value predicate, std::string_view what)
+{
+    if (predicate.dtype() != DType::Bool)
+        throw TypeMismatch(fmt::format("{} must be bool, but {} is {}", what, predicate.name(), predicate.dtype()));
+    const int64_t size = predicate.shape().size();
+    require(size == 1 || size == unknownDim, "{} must be a single value, but {} has the shape {}", what,
+            predicate.name(), predicate.shape());
+}
+
+Value asScalar(Builder& builder, Value predicate)
+{
+    return predicate.shape().rank() > 0 ? builder.op("Reshape", {predicate, std::vector<int64_t>{}}) : predicate;
+}
+
+Value afterEffects(Builder& builder, size_t firstOperation)
+{
+    const SavedContext saved(builder);
+    for (Operation* operation : std::span(builder.graph().operations).subspan(firstOperation)) {
+        if (operation->block == builder.context().block && operation->node.isStateful())
+            builder.context().controls.push_back(operation);
+    }
+    return builder.constant(Tensor::scalar(true), "done");
+}
+
+void buildBranch(Flow& flow, size_t arm, const BranchMaker& make)
+{
+    const Inside inside(*flow.arms[arm].block);
+    const size_t firstOperation = flow.builder.graph().operations.size();
+    Values results = make();
+    if (results.empty())
+        results = {afterEffects(flow.builder, firstOperation)};
+    for (size_t position = 0; position < results.size(); ++position)
+        flow.setResult(arm, position, results[position]);
+}
+
+void checkBranchesAgree(const Values& whenTrue, const Values& whenFalse)
+{
+    require(whenTrue.size() == whenFalse.size(), "the true branch gives {} values, but the false branch {}",
+            whenTrue.size(), whenFalse.size());
+    for (size_t position = 0; position < whenTrue.size(); ++position) {
+        if (whenTrue[position].dtype() != whenFalse[position].dtype())
+            throw TypeMismatch(fmt::format("result {} is {} in the true branch, but {} in the false branch", position,
+                                           whenTrue[position].dtype(), whenFalse[position].dtype()));
+    }
+}
+
+Fact invariantOf(const LoopRequest& request, size_t position)
+{
+    const Value initial = request.initial[position];
+    Fact fact = withoutValue(initial.fact());
+    if (!request.invariants.empty())
+        fact.shape = request.invariants[position];
+    require(fact.shape.isCompatibleWith(initial.shape()), "{} has the shape {}, which breaks its shape invariant {}",
+            initial.name(), initial.shape(), fact.shape);
+    return fact;
+}
+
+/// Where it cannot be shown that a variable keeps its shape, the run checks.
+Value checkedNext(Builder& builder, Value initial, const Fact& invariant, Value next)
+{
+    if (next.dtype() != invariant.dtype)
+        throw TypeMismatch(fmt::format("{} enters the loop as {}, but is {} after one iteration", initial.name(),
+                                       invariant.dtype, next.dtype()));
+    if (!invariant.shape.isCompatibleWith(next.shape()))
+        throw Error(fmt::format("{} enters the loop with shape {}, but has shape {} after one iteration",
+                                initial.name(), invariant.shape, next.shape()),
+                    "To let it vary, give a less specific shape in shape_invariants.");
+    const bool isShown = relax(invariant.shape, next.shape()) == invariant.shape || !isNumeric(next.dtype());
+    return isShown ? next : builder.op("EnsureShape", {next}, {{"shape", invariant.shape}});
+}
+
+Values slice(const Values& values, size_t first, size_t count)
+{
+    const auto part = std::span(values).subspan(first, count);
+    return {part.begin(), part.end()};
+}
+
+void buildCondition(Flow& flow, const LoopRequest& request, size_t first)
+{
+    Builder& builder = flow.builder;
+    const Inside inside(*flow.arms[Flow::conditionArm].block);
+    Value condition = request.condition(slice(flow.arms[Flow::conditionArm].arguments, first, request.initial.size()));
+    checkPredicate(condition, "a loop's condition");
+    condition = asScalar(builder, condition);
+    if (request.maximumIterations) {
+        const Value counter = flow.arms[Flow::conditionArm].arguments.front();
+        condition = builder.op("LogicalAnd", {builder.op("Less", {counter, request.maximumIterations}), condition});
+    }
+    flow.setCondition(condition);
+}
+
+void buildBody(Flow& flow, const LoopRequest& request, size_t first)
+{
+    Builder& builder = flow.builder;
+    const Inside inside(*flow.arms[Flow::bodyArm].block);
+    const Values arguments = flow.arms[Flow::bodyArm].arguments;
+    const Values next = request.body(slice(arguments, first, request.initial.size()));
+    require(next.size() == request.initial.size(), "the loop has {} variables, but its body gives {}",
+            request.initial.size(), next.size());
+    if (first > 0)
+        flow.setResult(Flow::bodyArm, 0, builder.op("AddV2", {arguments.front(), 1}, {}, "add"));
+    for (size_t position = 0; position < next.size(); ++position) {
+        flow.setResult(Flow::bodyArm, first + position,
+                       checkedNext(builder, request.initial[position], invariantOf(request, position), next[position]));
+    }
+}
+
+} // namespace
+
+Values cond(Builder& builder, Form form, Value predicate, const BranchMaker& whenTrue, const BranchMaker& whenFalse,
+            std::string_view name)
+{
+    checkPredicate(predicate, "a cond's predicate");
+    const SavedContext saved(builder);
+    builder.openNameScope(name.empty() ? "cond" : name);
+    Flow& flow = Flow::open(builder, form, Role::If, 2, asScalar(builder, predicate));
+    buildBranch(flow, 0, whenTrue);
+    buildBranch(flow, 1, whenFalse);
+    checkBranchesAgree(flow.arms[0].results, flow.arms[1].results);
+    flow.finish();
+    Values outputs = flow.outputs;
+    for (Value& output : outputs)
+        output = form == Form::Functions ? builder.op("Identity", {output}) : output;
+    return outputs;
+}
+
+Values whileLoop(Builder& builder, Form form, const LoopRequest& request)
+{
+    require(!request.initial.empty() || form == Form::Functions, "a loop needs at least one variable");
+    require(request.invariants.empty() || request.invariants.size() == request.initial.size(),
+            "the loop has {} variables, but {} shape invariants", request.initial.size(), request.invariants.size());
+    const SavedContext saved(builder);
+    builder.openNameScope(request.name.empty() ? "while" : request.name);
+    Flow& flow = Flow::open(builder, form, Role::While, 2);
+    if (request.maximumIterations || form == Form::Functions) {
+        const DType dtype = request.maximumIterations ? request.maximumIterations.dtype() : DType::Int32;
+        flow.addVariable(builder.constant(Tensor::zeros(dtype, {}), "loop_counter"), {dtype, {}});
+    }
+    const size_t first = flow.inputs.size();
+    for (size_t position = 0; position < request.initial.size(); ++position)
+        flow.addVariable(request.initial[position], invariantOf(request, position));
+    buildCondition(flow, request, first);
+    buildBody(flow, request, first);
+    flow.finish();
+    if (first > 0 && flow.outputs.front().dtype() == DType::Int32)
+        flow.iterations = flow.outputs.front();
+    return slice(flow.outputs, first, request.initial.size());
+}
+
+FunctionPtr traceFunction(Builder& builder, std::string_view name, const std::vector<Parameter>& parameters,
+                          const BodyMaker& body)
+{
+    Block& block = builder.addBlock(Block::Function);
+    const auto function = std::make_shared<Function>(Function{.graph = &block});
+    for (const Parameter& parameter : parameters)
+        function->arguments.push_back(addArgument(block, parameter.fact, parameter.name));
+    block.admit = [function](Value outer) {
+        require(function->name.empty(), "the function {} is finished, and cannot use {}", function->name, outer.name());
+        function->captures.push_back(outer);
+        return function->arguments.emplace_back(addArgument(*function->graph, outer.fact(), outer.op->node.name));
+    };
+
+    const Inside inside(block, "");
+    for (const Value result : body(Values(function->arguments)))
+        function->results.push_back(builder.op("Identity", {result}));
+    function->effects = orderEffects(block);
+    function->name = defineFunction({&block, function->arguments, function->results, function->effects}, name);
+    return function;
+}
+
+Operation& call(Builder& builder, const Function& function, Values arguments, std::string_view name)
+{
+    if (arguments.size() + function.captures.size() == function.arguments.size())
+        std::ranges::copy(function.captures, std::back_inserter(arguments));
+    require(arguments.size() == function.arguments.size(), "{} takes {} arguments, but is given {}", function.name,
+            function.arguments.size(), arguments.size());
+    for (size_t position = 0; position < arguments.size(); ++position) {
+        const Value given = arguments[position];
+        const Value wanted = function.arguments[position];
+        if (given.dtype() != wanted.dtype() || !given.shape().isCompatibleWith(wanted.shape()))
+            throw TypeMismatch(fmt::format("the argument {} must be {} {}, but is {} {}", wanted.op->node.name,
+                                           wanted.dtype(), wanted.shape(), given.dtype(), given.shape()));
+    }
+    builder.library().merge(neededBy({function.name}, function.graph->builder.library()));
+    std::vector<DType> dtypes;
+    std::ranges::transform(function.results, std::back_inserter(dtypes), &Value::dtype);
+    Operation& caller = builder.add({isStateful(*function.graph) ? "StatefulPartitionedCall" : "PartitionedCall",
+                                     {arguments.begin(), arguments.end()},
+                                     {{"f", FunctionName{function.name}}, {"Tout", dtypes}},
+                                     name});
+    for (size_t position = 0; position < dtypes.size(); ++position)
+        caller.facts[position] = withoutValue(function.results[position].fact());
+    return caller;
+}
+
+} // namespace gs::build
