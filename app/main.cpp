@@ -17,5 +17,6 @@ int main(int argc, char** argv)
     gs::addRunCommand(program);
     gs::addDebugCommand(program);
     gs::addDiffCommand(program);
+    gs::addExportCommand(program);
     return program.parseAndRun(argc, argv);
 }

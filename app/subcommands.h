@@ -9,5 +9,6 @@ void addShapesCommand(Command& program);
 void addRunCommand(Command& program);
 void addDebugCommand(Command& program);
 void addDiffCommand(Command& program);
+void addExportCommand(Command& program);
 
 } // namespace gs

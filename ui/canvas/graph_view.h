@@ -9,9 +9,11 @@ class QMenu;
 
 namespace gs {
 
+namespace picture {
 class Canvas;
 class Navigator;
 class ViewActions;
+} // namespace picture
 
 /// What is selected in the picture: a node (a call or While too), a scope, or nothing.
 struct Selection {
@@ -90,7 +92,7 @@ public:
     QPoint breakpointSpot(NodeRef node) const;
 
     /// The state that the scope tree shares with the picture.
-    Navigator& navigator() const { return *m_navigator; }
+    picture::Navigator& navigator() const { return *m_navigator; }
 
 signals:
     void selectionChanged(const gs::Selection& selection);
@@ -108,9 +110,9 @@ signals:
     void message(const QString& text);
 
 private:
-    Navigator* m_navigator;
-    Canvas* m_canvas;
-    ViewActions* m_actions;
+    picture::Navigator* m_navigator;
+    picture::Canvas* m_canvas;
+    picture::ViewActions* m_actions;
 };
 
 } // namespace gs

@@ -1,0 +1,125 @@
+#include "ui/canvas/camera.h"
+
+namespace gs::picture {
+namespace {
+
+/// Clear of the breadcrumbs above and the legend below.
+constexpr QMarginsF clearance(24, 52, 24, 56);
+constexpr double mostFittingZoom = 1.35;
+constexpr double readableZoom = 0.72;
+
+QRectF stageOf(QSizeF widget)
+{
+    return QRectF({}, widget.expandedTo({160, 200})) - clearance;
+}
+
+/// The closed box that a reader starts at: the first input, else the first that there is.
+QRectF startOf(const Scene& scene)
+{
+    const Summary& summary = scene.outline->index().model().summary();
+    const auto distanceOf = [&](const QRectF& rect) { return scene.state.isLeftToRight ? rect.left() : rect.top(); };
+    std::vector<QRectF> inputs;
+    for (const Endpoint& input : summary.inputs) {
+        const int box = scene.boxOfNode(scene.outline->index().idOf(input.tensor.node));
+        if (input.isMain && box > 0)
+            inputs.push_back(scene.boxes[box].rect);
+    }
+    if (!inputs.empty())
+        return std::ranges::min(inputs, {}, distanceOf);
+    QRectF first;
+    for (int box = 1; box < std::ssize(scene.boxes); ++box) {
+        const QRectF& rect = scene.boxes[box].rect;
+        if (!scene.boxes[box].isOpen && !scene.itemOf(box).isAside
+            && (first.isNull() || distanceOf(rect) < distanceOf(first)))
+            first = rect;
+    }
+    return first;
+}
+
+/// Where a window of this length begins if it is centred on a point, but shows no more emptiness than it must.
+double windowStart(double centre, double length, double from, double to)
+{
+    return length >= to - from ? (from + to - length) / 2 : std::clamp(centre - length / 2, from, to - length);
+}
+
+} // namespace
+
+QTransform Camera::transform() const
+{
+    return {zoom, 0, 0, zoom, std::round(-origin.x() * zoom) + 0.5, std::round(-origin.y() * zoom) + 0.5};
+}
+
+Camera Camera::centredOn(QPointF point, double zoom, QSizeF widget)
+{
+    zoom = std::clamp(zoom, leastZoom, mostZoom);
+    return {point - stageOf(widget).center() / zoom, zoom};
+}
+
+Camera Camera::fitting(const QRectF& rect, QSizeF widget)
+{
+    const QSizeF stage = stageOf(widget).size();
+    const double zoom =
+        std::min(stage.width() / std::max(rect.width(), 1.0), stage.height() / std::max(rect.height(), 1.0));
+    return centredOn(rect.center(), std::min(zoom, mostFittingZoom), widget);
+}
+
+Camera Camera::firstView(const Scene& scene, QSizeF widget)
+{
+    const QRectF bounds = scene.bounds();
+    if (const Camera whole = fitting(bounds, widget); whole.zoom >= readableZoom)
+        return whole;
+    const QRectF stage = stageOf(widget);
+    const bool isAcross = scene.state.isLeftToRight;
+    const double zoom =
+        std::clamp(isAcross ? stage.height() / bounds.height() : stage.width() / bounds.width(), 0.85, 1.0);
+    const QSizeF size = stage.size() / zoom;
+    const QPointF centre =
+        startOf(scene).center() + (isAcross ? QPointF(size.width(), 0) : QPointF(0, size.height())) / 4;
+    const QPointF corner(windowStart(centre.x(), size.width(), bounds.left(), bounds.right()),
+                         windowStart(centre.y(), size.height(), bounds.top(), bounds.bottom()));
+    return {corner - stage.topLeft() / zoom, zoom};
+}
+
+Camera Camera::zoomed(double factor, QPointF fixed) const
+{
+    const double next = std::clamp(zoom * factor, leastZoom, mostZoom);
+    return {toScene(fixed) - fixed / next, next};
+}
+
+Camera Camera::showing(const QRectF& rect, QSizeF widget) const
+{
+    const QRectF stage = stageOf(widget);
+    const QRectF shown(toScene(stage.topLeft()), stage.size() / zoom);
+    if (shown.contains(rect))
+        return *this;
+    // Going a little further spares the next few steps a move.
+    const auto shift = [](double from, double to, double shownFrom, double shownTo) {
+        const double room = std::clamp((shownTo - shownFrom - (to - from)) / 2, 0.0, (shownTo - shownFrom) / 4);
+        if (from < shownFrom || (to > shownTo && room == 0))
+            return from - room - shownFrom;
+        return to > shownTo ? to + room - shownTo : 0;
+    };
+    return {origin
+                + QPointF(shift(rect.left(), rect.right(), shown.left(), shown.right()),
+                          shift(rect.top(), rect.bottom(), shown.top(), shown.bottom())),
+            zoom};
+}
+
+Camera Camera::within(const QRectF& rect, QSizeF widget) const
+{
+    const QRectF stage = stageOf(widget) - clearance;
+    const auto keep = [&](double value, double from, double to, double stageFrom, double stageTo) {
+        return std::max(from - stageTo / zoom, std::min(value, to - stageFrom / zoom));
+    };
+    return {{keep(origin.x(), rect.left(), rect.right(), stage.left(), stage.right()),
+             keep(origin.y(), rect.top(), rect.bottom(), stage.top(), stage.bottom())},
+            zoom};
+}
+
+Camera Camera::towards(const Camera& goal, double progress) const
+{
+    // Blending the inverse of the zoom keeps the fixed point of a zoom still.
+    return {origin + (goal.origin - origin) * progress, 1 / std::lerp(1 / zoom, 1 / goal.zoom, progress)};
+}
+
+} // namespace gs::picture

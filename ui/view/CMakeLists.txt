@@ -1,0 +1,1 @@
+graphstep_layer(view QT PUBLIC gs_analysis gs_theme PRIVATE PkgConfig::Re2)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/tensor/shape.h"
+
+#include <QString>
+
+namespace gs::picture {
+
+/// A name from a graph, with control characters and bytes that are not UTF-8 escaped.
+QString displayText(std::string_view text);
+
+/// "?×28×28", "scalar", or nothing for an unknown rank.
+QString shapeLabel(const Shape& shape);
+
+/// "950", "25.6 M".
+QString amountLabel(double amount);
+
+/// "1 op", "1,200 ops".
+QString countLabel(int64_t count, const QString& noun);
+
+/// What follows the last slash that has text after it.
+std::string_view lastSegment(std::string_view name);
+
+} // namespace gs::picture

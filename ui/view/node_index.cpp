@@ -1,0 +1,42 @@
+#include "ui/view/node_index.h"
+
+#include "engine/graph/names.h"
+
+namespace gs::picture {
+
+NodeIndex::NodeIndex(ModelPtr model)
+    : m_model(std::move(model))
+    , m_purposes(m_model->summary().purposes)
+    , m_sites{&m_model->graph().root()}
+{
+    for (size_t next = 0; next < m_sites.size(); ++next) {
+        const Site* site = m_sites[next];
+        m_firstIds[site] = size();
+        for (int index = 0; index < std::ssize(site->body.nodes); ++index) {
+            m_nodes.push_back(site->node(index));
+            std::ranges::copy(m_nodes.back().callees(), std::back_inserter(m_sites));
+        }
+        if (site->caller)
+            m_purposes.resize(m_nodes.size(), Purpose(purpose(idOf(site->caller))));
+    }
+}
+
+int NodeIndex::idOf(NodeRef node) const
+{
+    if (node.site == m_sites.front())
+        return node.index;
+    const auto first = m_firstIds.find(node.site);
+    return first == m_firstIds.end() ? -1 : first->second + node.index;
+}
+
+int NodeIndex::find(std::string_view path) const
+{
+    try {
+        const NodeRef node = findNode(m_model->graph(), path);
+        return node.path() == path ? idOf(node) : -1;
+    } catch (const Error&) {
+        return -1;
+    }
+}
+
+} // namespace gs::picture
