@@ -54,7 +54,7 @@ int spareAxes(const Shape& whole, std::span<const Subscript> items)
 
 } // namespace
 
-Selection::Selection(const Shape& whole, std::span<const Subscript> items)
+ElementSelection::ElementSelection(const Shape& whole, std::span<const Subscript> items)
 {
     if (!whole.hasRank()) {
         shape = whole;
@@ -85,7 +85,7 @@ Selection::Selection(const Shape& whole, std::span<const Subscript> items)
         take({0, whole[axis]}, 1);
 }
 
-void Selection::assign(Tensor& target, const Tensor& values) const
+void ElementSelection::assign(Tensor& target, const Tensor& values) const
 {
     Shape given = values.shape();
     while (given.rank() > shape.rank() && given[0] == 1)

@@ -18,9 +18,9 @@ struct Subscript {
 };
 
 /// What a subscript picks from a tensor. The view is good only if the shape and every item were known.
-struct Selection {
+struct ElementSelection {
     /// Throws on an index that is out of range, a zero step, or too many items.
-    Selection(const Shape& whole, std::span<const Subscript> items);
+    ElementSelection(const Shape& whole, std::span<const Subscript> items);
 
     /// Overwrites the selected elements with `values`, broadcast.
     void assign(Tensor& target, const Tensor& values) const;

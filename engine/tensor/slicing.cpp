@@ -71,14 +71,14 @@ std::vector<Subscript> parseSubscript(std::string_view text)
 
 Tensor subscript(const Tensor& tensor, std::string_view text)
 {
-    const Selection selection(tensor.shape(), parseSubscript(text));
+    const ElementSelection selection(tensor.shape(), parseSubscript(text));
     return selection.view.read(tensor, selection.shape);
 }
 
 Tensor withSubscript(const Tensor& tensor, std::string_view text, const Tensor& value)
 {
     Tensor result = tensor;
-    Selection(tensor.shape(), parseSubscript(text)).assign(result, cast(value, tensor.dtype()));
+    ElementSelection(tensor.shape(), parseSubscript(text)).assign(result, cast(value, tensor.dtype()));
     return result;
 }
 

@@ -53,7 +53,7 @@ public:
     {
     }
 
-    Selection select(const Shape& whole, const Operands& in) const
+    ElementSelection select(const Shape& whole, const Operands& in) const
     {
         constexpr int maxItems = 32;
         const Ints begin = in.ints(1);
@@ -100,7 +100,7 @@ struct StridedSlice : Masks {
 
     void run(Call& call) const
     {
-        const Selection selection = select(call.in(0).shape(), call);
+        const ElementSelection selection = select(call.in(0).shape(), call);
         selection.view.read(call.out(), call.in(0), selection.shape);
     }
 };
@@ -112,7 +112,7 @@ struct StridedSliceGrad : Masks {
 
     void run(Call& call, const Shape& shape) const
     {
-        const Selection selection = select(shape, call);
+        const ElementSelection selection = select(shape, call);
         require(selection.shape == call.in(4).shape(), "the slice has shape {}, but its gradient has shape {}",
                 selection.shape, call.in(4).shape());
         call.out() = Tensor::zeros(call.in(4).dtype(), shape);
@@ -127,7 +127,7 @@ struct StridedSliceUpdate : Masks {
 
     void run(Call& call, const Shape& shape) const
     {
-        const Selection selection = select(shape, call);
+        const ElementSelection selection = select(shape, call);
         Tensor result = call.in(0);
         selection.assign(result, call.in(4));
         call.out() = std::move(result);
@@ -137,7 +137,7 @@ struct StridedSliceUpdate : Masks {
 Kernel stridedSliceAssign(const Node& node)
 {
     return [masks = Masks(node)](Call& call) {
-        const Selection selection = masks.select(Operands(call).variableShape(0), call);
+        const ElementSelection selection = masks.select(Operands(call).variableShape(0), call);
         selection.assign(editVariable(call), call.in(4));
         forwardReference(call);
     };
