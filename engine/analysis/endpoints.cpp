@@ -1,5 +1,6 @@
 #include "engine/analysis/endpoints.h"
 
+#include "engine/analysis/predictions.h"
 #include "engine/analysis/purposes.h"
 #include "engine/graph/names.h"
 #include "engine/io/model_file.h"
@@ -60,26 +61,10 @@ bool isLeftover(const Body& body, const Node& node)
     return node.op.starts_with("Assign") || node.op.starts_with("Scatter") || node.op.starts_with("Queue");
 }
 
-/// In a training graph the prediction is seldom an end, since the loss follows it.
-bool isPrediction(const Body& body, int index)
-{
-    const auto takesLogits = [&](const Use& use) {
-        return use.input == 0 && body.nodes[use.node].op.ends_with("CrossEntropyWithLogits");
-    };
-    const Node& node = body.nodes[index];
-    if (node.op != "Softmax")
-        return node.op != "Reshape" && std::ranges::any_of(body.uses[index], takesLogits);
-    return std::ranges::all_of(body.uses[index], [&](const Use& use) {
-        const Node& user = body.nodes[use.node];
-        return user.op == "Log" || user.op == "ArgMax" || user.op == "Minimum" || user.op == "Sub" || user.op == "Shape"
-            || soundsLikeMetric(user.name) || user.name.find("gradients") != std::string_view::npos;
-    });
-}
-
 std::vector<Candidate> findCandidates(const Graph& graph, const std::vector<Purpose>& purposes)
 {
     const Body& body = graph.body();
-    const bool trains = std::ranges::count(purposes, Purpose::Optimizer) > 0;
+    const std::set<int> predictions = findPredictions(body, purposes);
     std::vector<int> depths(body.nodes.size());
     std::vector<Candidate> candidates;
     for (const int index : body.order) {
@@ -98,7 +83,7 @@ std::vector<Candidate> findCandidates(const Graph& graph, const std::vector<Purp
         if (purposes[index] != Purpose::Model) {
             if (body.uses[index].empty() && purposes[index] != Purpose::Gradient && !isLeftover(body, node))
                 candidates.push_back({tensor, Standing::Machinery, depths[index]});
-        } else if (trains && isPrediction(body, index)) {
+        } else if (predictions.contains(index)) {
             candidates.push_back({tensor, Standing::Prediction, depths[index]});
         } else if (std::ranges::none_of(body.uses[index], continues)) {
             const Standing standing = isLeftover(body, node) ? Standing::Leftover

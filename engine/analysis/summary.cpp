@@ -21,6 +21,10 @@ int64_t weightSize(NodeRef node, const StaticShapes& shapes)
 {
     if (node->outputCount() == 0 || !(isVariableOp(*node) || node->op == "Const"))
         return 0;
+    const Body& body = node.site->body;
+    const auto isDefault = [&](const Use& use) { return body.nodes[use.node].op == "PlaceholderWithDefault"; };
+    if (node->op == "Const" && std::ranges::any_of(body.uses[node.index], isDefault))
+        return 0;
     const Fact& output = shapes.fact({node, 0});
     const Fact& fact = output.contents.empty() ? output : output.contents.front();
     const bool isQuantized = isNumeric(fact.dtype) && storageOf(fact.dtype) != fact.dtype;
