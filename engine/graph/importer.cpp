@@ -102,6 +102,22 @@ void checkInputCount(Node& node)
     }
 }
 
+/// A custom op does not say what it gives, but the ops that take it do.
+void deduceInputTypes(Body& body, const Node& node)
+{
+    const auto isUntyped = [&](Port port) { return body.nodes[port.node].outputTypes[port.output] == DType::Invalid; };
+    if (!node.signature || !node.problem.empty() || std::ranges::none_of(node.inputs, isUntyped))
+        return;
+    auto port = node.inputs.begin();
+    for (const ArgSignature& arg : node.signature->inputs) {
+        for (const DType dtype : node.typesOf(arg)) {
+            if (isUntyped(*port))
+                body.nodes[port->node].outputTypes[port->output] = dtype;
+            ++port;
+        }
+    }
+}
+
 void connect(Body& body, bool inFunction)
 {
     for (Node& node : body.nodes) {
@@ -123,6 +139,7 @@ void connect(Body& body, bool inFunction)
                 node.problem = fmt::format("its input {} is not in the graph", text);
         }
         checkInputCount(node);
+        deduceInputTypes(body, node);
     }
 }
 
