@@ -31,7 +31,8 @@ std::vector<Lineage> lineagesOf(const Body& body, const std::vector<Purpose>& pu
         lineages[*index].precedesLayer = std::ranges::any_of(body.uses[*index], [&](const Use& use) {
             const std::string_view op = body.nodes[use.node].op;
             const bool isLayer = op.ends_with("MatMul") || op.starts_with("Conv");
-            return use.input >= 0 && purposes[use.node] == Purpose::Model && (isLayer || lineages[use.node].precedesLayer);
+            return use.input >= 0 && purposes[use.node] == Purpose::Model
+                && (isLayer || lineages[use.node].precedesLayer);
         });
     }
     return lineages;
@@ -40,10 +41,12 @@ std::vector<Lineage> lineagesOf(const Body& body, const std::vector<Purpose>& pu
 /// Goes back over the ops that only ready a prediction for its loss or accuracy.
 int beforeLoss(const Body& body, const std::vector<Lineage>& lineages, int index)
 {
-    static const std::set<std::string_view> preparations{"ArgMax", "Cast", "ClipByValue", "Log", "LogSoftmax", "Maximum", "Minimum", "Neg", "Reshape", "Sub"};
+    static const std::set<std::string_view> preparations{"ArgMax",  "Cast",    "ClipByValue", "Log",     "LogSoftmax",
+                                                         "Maximum", "Minimum", "Neg",         "Reshape", "Sub"};
     const auto prepares = [&](const Node& node) {
         const auto isLog = [&](const Use& use) { return body.nodes[use.node].op == "Log"; };
-        return preparations.contains(node.op) || (node.op.starts_with("Add") && std::ranges::any_of(body.uses[index], isLog));
+        return preparations.contains(node.op)
+            || (node.op.starts_with("Add") && std::ranges::any_of(body.uses[index], isLog));
     };
     while (body.nodes[index].problem.empty() && prepares(body.nodes[index])) {
         const auto& inputs = body.nodes[index].inputs;
@@ -68,7 +71,8 @@ std::set<int> findPredictions(const Body& body, const std::vector<Purpose>& purp
     uint64_t labels = 0;
     for (const int index : body.order) {
         const Node& node = body.nodes[index];
-        if (purposes[index] != Purpose::Model || node.inputCount() != 2 || node.role != Role::Plain || node.frame >= 0 || !node.problem.empty() || lineages[index].precedesLayer)
+        if (purposes[index] != Purpose::Model || node.inputCount() != 2 || node.role != Role::Plain || node.frame >= 0
+            || !node.problem.empty() || lineages[index].precedesLayer)
             continue;
         for (const int side : {0, 1}) {
             const Lineage& ours = lineages[node.inputs[side].node];

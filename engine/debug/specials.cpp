@@ -90,7 +90,8 @@ uint8_t SpecialFinder::trapsAt(int position) const
     const Step& step = m_plan.steps[position];
     if (m_writes[position])
         return Control::Before | Control::After;
-    if (!step.isCounted || step.node->hasCallees() || (step.action != Action::Compute && step.action != Action::Mark))
+    if (!step.isCounted || step.node->hasCallees()
+        || (step.action != Action::Compute && step.action != Action::Mark && step.node->op != "Const"))
         return 0;
     const auto canHold = [](DType dtype) { return isFloat(dtype) || isComplex(dtype); };
     return std::ranges::any_of(step.node->outputTypes, canHold) || step.node->op == "VarHandleOp" ? Control::After : 0;
@@ -115,7 +116,7 @@ bool SpecialFinder::made(const State& state, int position) const
     for (auto [slot, end] = outputSlots(m_plan, step); slot < end; ++slot) {
         const Tensor& value = state.valueAt(slot);
         if (value.hasValue() && findSpecial(value, m_special))
-            return !inputsHold(state, step);
+            return step.node->inputs.empty() || !inputsHold(state, step);
     }
     return false;
 }

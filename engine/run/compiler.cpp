@@ -25,6 +25,16 @@ Kernel kernelFor(NodeRef node)
     }
 }
 
+/// In a loop, copying one of these from a slot of its own is quicker than calling its kernel.
+Tensor scalarConstantOf(const Node& node)
+{
+    try {
+        return node.op == "Const" && node.tensorAttrShape("value").isScalar() ? node.attr<Tensor>("value") : Tensor();
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 bool isForwarding(const Node& node)
 {
     return node.op == "Identity" || node.op == "RefIdentity" || node.role == Role::Enter || node.role == Role::Exit
@@ -187,6 +197,10 @@ void Compiler::compileOp(Scope& scope, int index, Step step)
         step.action = Action::Compute;
         step.kernel = kernelFor(step.node);
         step.wiring.nodeKey = node.isStateful() ? keyOf(step.node.path()) : 0;
+    }
+    if (const Tensor value = m_plan->blocks[m_block].loop > 0 ? scalarConstantOf(node) : Tensor(); value.hasValue()) {
+        step.action = Action::Forward;
+        inputs.push_back(m_plan->constants.emplace_back(newSlots(), value).first);
     }
     wire(step, inputs, scope.layout.firstSlots[index], node.outputCount());
     scope.layout.steps[index] = emit(std::move(step));

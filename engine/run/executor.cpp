@@ -24,6 +24,14 @@ int choiceOf(const Tensor& index, int count)
     return choice >= 0 && choice < count ? static_cast<int>(choice) : count - 1;
 }
 
+/// A scalar of four bytes at most, of the commonest dtypes.
+bool isWord(const Tensor& tensor)
+{
+    constexpr auto bit = [](DType dtype) { return 1U << static_cast<int>(dtype); };
+    return !tensor.buffer() && tensor.rank() == 0
+        && (bit(tensor.dtype()) & (bit(DType::Float32) | bit(DType::Int32) | bit(DType::Bool)));
+}
+
 class Executor {
 public:
     Executor(const Plan& plan, State& state, const Environment& environment)
@@ -40,57 +48,62 @@ public:
     {
         static const std::atomic<bool> calm = false;
         const std::atomic<bool>& interrupt = control.interrupt ? *control.interrupt : calm;
+        // Locals, because a store to a flag could otherwise mean that any of these has changed.
         const Step* const steps = m_plan.steps.data();
         const uint8_t* const traps = control.traps.data();
-        int64_t* const ranAt = m_state.ranAt.data();
+        uint8_t* const flags = m_flags;
+        Tensor* const slots = m_slots;
+        State& state = m_state;
+        int64_t* const ranAt = state.ranAt.data();
         const int64_t untilStep = control.untilStep;
-        int64_t count = m_state.steps;
-        for (int position = m_state.next;; position = m_state.next) {
+        int64_t count = state.steps;
+        for (int position = state.next, next = 0;; position = next) {
             const Step& step = steps[position];
             const uint8_t trap = isWatched ? traps[position] : 0;
-            bool live = !(m_flags[step.guards[0]] | m_flags[step.guards[1]]);
-            int next = position + 1;
+            bool live = !(flags[step.guards[0]] | flags[step.guards[1]]);
+            next = position + 1;
             if (live) [[likely]] {
                 if (trap & Control::Before) [[unlikely]]
                     control.before(position);
-                live = perform(step, next);
+                live = perform(step, slots, next);
+                if (next < 0) [[unlikely]]
+                    return Halt::Finished;
             } else {
-                skip(step, next);
+                next = skip(step, next);
             }
-            if (next < 0) [[unlikely]]
-                return Halt::Finished;
-            m_flags[step.flag] = !live;
-            m_state.next = next;
+            flags[step.flag] = !live;
+            state.next = next;
             for (const int slot : step.releases) {
-                if (m_slots[slot].buffer())
-                    m_slots[slot].clear();
+                if (slots[slot].buffer()) [[unlikely]]
+                    slots[slot].clear();
             }
             const bool counts = live && step.isCounted;
-            if (counts) {
-                m_state.steps = ranAt[position] = ++count;
-                m_state.last = position;
+            if (counts) [[likely]] {
+                state.steps = ranAt[position] = ++count;
+                state.last = position;
             }
-            if (live && (trap & Control::After) && control.after(position)) [[unlikely]]
+            if ((trap & Control::After) && live && control.after(position)) [[unlikely]]
                 return Halt::Trapped;
-            if (counts && (count >= untilStep || interrupt.load(std::memory_order_relaxed))) [[unlikely]]
+            if ((count >= untilStep || interrupt.load(std::memory_order_relaxed)) && counts) [[unlikely]]
                 return count >= untilStep ? Halt::ReachedStep : Halt::Interrupted;
         }
     }
 
 private:
     /// False if the step turns out to be dead.
-    [[gnu::always_inline]] bool perform(const Step& step, int& next)
+    [[gnu::always_inline]] bool perform(const Step& step, Tensor* slots, int& next)
     {
         const Wiring& wiring = step.wiring;
         if (step.action == Action::Compute) {
-            Call call(m_slots, wiring, m_state.resources, m_environment);
+            Call call(slots, wiring, m_state.resources, m_environment);
             step.kernel(call);
             return true;
         }
-        switch (step.action) {
-        case Action::Forward:
+        if (step.action == Action::Forward) {
             forward(wiring, 0, 0);
-            break;
+            return true;
+        }
+        switch (step.action) {
         case Action::Read:
             read(wiring);
             break;
@@ -121,6 +134,7 @@ private:
             next = step.target;
             break;
         case Action::Compute:
+        case Action::Forward:
         case Action::Mark:
         case Action::ExpectLive:
             break;
@@ -128,22 +142,31 @@ private:
         return true;
     }
 
-    void skip(const Step& step, int& next)
+    /// Gives the position to go on from.
+    int skip(const Step& step, int next)
     {
         require(step.action != Action::ExpectLive, "its function returns a value from a branch that was not taken");
         if (step.node->role == Role::Switch && step.isCounted)
             std::fill_n(m_flags + step.flag + 1, step.node->outputCount(), 1);
-        if (step.target >= 0)
-            next = step.target;
+        return step.target >= 0 ? step.target : next;
     }
 
     [[gnu::always_inline]] void forward(const Wiring& wiring, int input, int output)
     {
         Tensor& source = m_slots[wiring.inputs[input]];
-        if (source.buffer() && input < 32 && (wiring.expiring >> input & 1))
-            m_slots[wiring.firstOutput + output] = std::move(source);
-        else
-            m_slots[wiring.firstOutput + output] = source;
+        Tensor& target = m_slots[wiring.firstOutput + output];
+        // A loop's counters are overwritten in place. Reading all of a tensor whose one number has just been stored
+        // would stall the processor.
+        if (isWord(source) && source.dtype() == target.dtype() && target.rank() == 0 && !target.buffer()) [[likely]] {
+            if (source.dtype() == DType::Bool)
+                *target.mutableElements<bool>() = *source.elements<bool>();
+            else
+                std::memcpy(target.mutableBytes(), source.bytes(), sizeof(int32_t));
+        } else if (source.buffer() && input < 32 && (wiring.expiring >> input & 1)) {
+            target = std::move(source);
+        } else {
+            target = source;
+        }
     }
 
     void read(const Wiring& wiring)
@@ -161,8 +184,12 @@ private:
                 predicate.shape());
         const int taken =
             count == 2 && predicate.dtype() == DType::Bool ? *predicate.elements<bool>() : choiceOf(predicate, count);
-        for (int output = 0; output < count; ++output)
-            m_flags[step.flag + 1 + output] = output != taken;
+        uint8_t* const outputFlags = m_flags + step.flag + 1;
+        if (count == 2)
+            outputFlags[1 - taken] = 1;
+        else
+            std::fill_n(outputFlags, count, 1);
+        outputFlags[taken] = 0;
         forward(step.wiring, 0, taken);
     }
 
@@ -216,6 +243,8 @@ void State::begin(const Plan& plan, const std::map<TensorRef, Tensor>& feeds)
     resources.dropTemporaries();
     for (const auto& [tensor, slot] : plan.feedSlots)
         values[slot] = feeds.at(tensor);
+    for (const auto& [slot, value] : plan.constants)
+        values[slot] = value;
 }
 
 const Tensor& State::valueAt(int slot) const

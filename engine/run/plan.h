@@ -79,6 +79,7 @@ struct Plan {
     int slotCount = 0;
     int flagCount = 2;
     std::map<TensorRef, int> feedSlots;
+    std::vector<std::pair<int, Tensor>> constants; ///< Slots that are filled before a run.
     std::vector<Result> results;
     std::unordered_map<const Site*, SiteLayout> sites;
     std::deque<std::vector<int>> pool; ///< Backs the steps' lists.

@@ -38,6 +38,8 @@ std::vector<int> lastNeeds(const Plan& plan)
     }
     for (const auto& feed : plan.feedSlots)
         ends[feed.second] = never;
+    for (const auto& constant : plan.constants)
+        ends[constant.first] = never;
     for (const Plan::Result& result : plan.results)
         ends[result.slot] = never;
     return ends;

@@ -37,7 +37,8 @@ struct Console {
 Console training()
 {
     return Console(model(variable("w", {1, 1}, {2}) + constant("rate", {0.25}) + node("loss", "Square", {"w/read"})
-                         + node("slope", "AddV2", {"w/read", "w/read", "^loss"}) + node("train", "ApplyGradientDescent", {"w", "rate", "slope"})),
+                         + node("slope", "AddV2", {"w/read", "w/read", "^loss"})
+                         + node("train", "ApplyGradientDescent", {"w", "rate", "slope"})),
                    {.fetches = {"loss", "train"}, .inits = {"w/Assign"}});
 }
 
@@ -97,14 +98,22 @@ private slots:
     {
         QTest::addColumn<QString>("breakpoint");
         QTest::addColumn<QString>("iterations");
-        QTest::newRow("value") << "while/add if value > 5" << "[2]";
-        QTest::newRow("no spaces") << "while/add:0 if max>=8" << "[3]";
-        QTest::newRow("letter case") << "while/add IF AbsMax == 10" << "[4]";
-        QTest::newRow("with an iteration") << "while/add iteration 3 if mean != 0" << "[3]";
-        QTest::newRow("size") << "while/add if size == 1" << "[0]";
-        QTest::newRow("op type") << "op Print iteration 1" << "[1]";
-        QTest::newRow("scope") << "while/ iteration 4" << "[4]";
-        QTest::newRow("suffix") << "add iteration 1" << "[1]";
+        QTest::newRow("value") << "while/add if value > 5"
+                               << "[2]";
+        QTest::newRow("no spaces") << "while/add:0 if max>=8"
+                                   << "[3]";
+        QTest::newRow("letter case") << "while/add IF AbsMax == 10"
+                                     << "[4]";
+        QTest::newRow("with an iteration") << "while/add iteration 3 if mean != 0"
+                                           << "[3]";
+        QTest::newRow("size") << "while/add if size == 1"
+                              << "[0]";
+        QTest::newRow("op type") << "op Print iteration 1"
+                                 << "[1]";
+        QTest::newRow("scope") << "while/ iteration 4"
+                               << "[4]";
+        QTest::newRow("suffix") << "add iteration 1"
+                                << "[1]";
     }
     void conditions()
     {
@@ -142,7 +151,8 @@ private slots:
         QCOMPARE(console({"run", "until while/add iteration 1", "set while/add = [7]"}, "/edited"), "true");
         QCOMPARE(console({"continue", "history while/add"}, "/values"), "[[2.0],[7.0],[9.0],[11.0]]");
         QCOMPARE(console({"goto 0", "continue", "print result"}, "/value"), "[11.0]");
-        QCOMPARE(console({"goto 0", "until while/add", "set while/add[0] = 4", "continue", "print result"}, "/value"), "[10.0]");
+        QCOMPARE(console({"goto 0", "until while/add", "set while/add[0] = 4", "continue", "print result"}, "/value"),
+                 "[10.0]");
         QVERIFY(console({"set result = \"text\""}, "/error").contains("float32"));
     }
 
@@ -151,13 +161,16 @@ private slots:
         // x doubles until Exp overflows, and 0 times that is the first NaN.
         Console console(model(constant("start", {0, 1}, {2}) + constant("mask", {1, 0}, {2})
                               + loop(12, "start",
-                                     invariant("mask") + node("while/Exp", "Exp", {"while/x"}) + node("while/masked", "Mul", {"while/Exp", "while/mask"})
-                                         + node("while/zero", "Sub", {"while/masked", "while/masked"}) + node("while/twice", "AddV2", {"while/x", "while/x"})
+                                     invariant("mask") + node("while/Exp", "Exp", {"while/x"})
+                                         + node("while/masked", "Mul", {"while/Exp", "while/mask"})
+                                         + node("while/zero", "Sub", {"while/masked", "while/masked"})
+                                         + node("while/twice", "AddV2", {"while/x", "while/x"})
                                          + node("while/next", "AddV2", {"while/twice", "while/zero"}))
                               + node("loss", "Neg", {"while/Exit"})));
         QCOMPARE(console({"until inf"}, "/node"), "'while/Exp'");
         QCOMPARE(console({"until nan", "where"}, "/iterations"), "[7]");
-        QCOMPARE(console({"break nan", "run"}, "/operands"), "[{'tensor':'while/Exp:0','value':'inf'},{'tensor':'while/mask:0','value':'0'}]");
+        QCOMPARE(console({"break nan", "run"}, "/operands"),
+                 "[{'tensor':'while/Exp:0','value':'inf'},{'tensor':'while/mask:0','value':'0'}]");
         QCOMPARE(console({"run"}, "/index"), "[1]");
         QCOMPARE(console({"continue", "origin loss"}, "/chain/0/node"), "'while/Exp'");
         QCOMPARE(console({"origin loss"}, "/chain/0/iterations"), "[7]");
@@ -168,7 +181,8 @@ private slots:
 
     void aNaNIsFoundAcrossTrainingRuns()
     {
-        Console console(model(variable("w", {2.5}, {}) + constant("one", {1}) + node("root", "Sqrt", {"w/read"}) + node("train", "AssignSub", {"w", "one", "^root"})),
+        Console console(model(variable("w", {2.5}, {}) + constant("one", {1}) + node("root", "Sqrt", {"w/read"})
+                              + node("train", "AssignSub", {"w", "one", "^root"})),
                         {.fetches = {"train"}, .inits = {"w/Assign"}});
         QCOMPARE(console({"break nan", "run 10"}, "/run"), "3");
         QCOMPARE(console({"where"}, "/node"), "'root'");
@@ -176,7 +190,8 @@ private slots:
 
     void anUpdateThatSpoilsAVariableIsTheOrigin()
     {
-        Console console(model(variable("w", {3e38}, {}) + node("half", "Neg", {"w/read"}) + node("train", "AssignSub", {"w", "half"})),
+        Console console(model(variable("w", {3e38}, {}) + node("half", "Neg", {"w/read"})
+                              + node("train", "AssignSub", {"w", "half"})),
                         {.fetches = {"train"}, .inits = {"w/Assign"}});
         QCOMPARE(console({"until inf"}, "/node"), "'train'");
         QCOMPARE(console({"run 2", "origin half"}, "/chain/0/node"), "'train'");
@@ -196,7 +211,8 @@ private slots:
 
     void anErrorIsAStop()
     {
-        Console console(model(placeholder("a", {-1}) + placeholder("b", {-1}) + node("twice", "AddV2", {"a", "a"}) + node("sum", "AddV2", {"twice", "b"})),
+        Console console(model(placeholder("a", {-1}) + placeholder("b", {-1}) + node("twice", "AddV2", {"a", "a"})
+                              + node("sum", "AddV2", {"twice", "b"})),
                         {.feeds = {{"a", "[1, 2]"}, {"b", "[1, 2, 3]"}}});
         QCOMPARE(console({"run"}, "/inputs/1/shape"), "[3]");
         QCOMPARE(console({"where"}, "/node"), "'sum'");
@@ -206,8 +222,10 @@ private slots:
 
     void warnsWhereBothOperandsAreStretched()
     {
-        Console console(model(constant("a", {1}, {200, 1}) + constant("b", {1}, {200}) + node("gap", "Sub", {"a", "b"}) + node("fine", "Mul", {"gap", "b"})));
-        QCOMPARE(console({"run"}, "/warnings"), "[{'node':'gap','message':'broadcasting [200,1] with [200] stretches both to [200,200]'}]");
+        Console console(model(constant("a", {1}, {200, 1}) + constant("b", {1}, {200}) + node("gap", "Sub", {"a", "b"})
+                              + node("fine", "Mul", {"gap", "b"})));
+        QCOMPARE(console({"run"}, "/warnings"),
+                 "[{'node':'gap','message':'broadcasting [200,1] with [200] stretches both to [200,200]'}]");
     }
 
     void oddNamesWork()
@@ -222,16 +240,26 @@ private slots:
     {
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("words");
-        QTest::newRow("command") << "fly" << "`help`";
-        QTest::newRow("name") << "print while/ad" << "while/add";
-        QTest::newRow("ambiguous") << "print Identity" << "while[body]/Identity";
-        QTest::newRow("output") << "print x:3" << "no output 3";
-        QTest::newRow("not run") << "print result" << "not run yet";
-        QTest::newRow("no loop") << "break x iteration 1" << "in no loop";
-        QTest::newRow("condition") << "break x if median > 1" << "not a condition";
-        QTest::newRow("count") << "step -1" << "whole number";
-        QTest::newRow("breakpoint") << "delete 4" << "no breakpoint 4";
-        QTest::newRow("missing") << "break" << "needs an argument";
+        QTest::newRow("command") << "fly"
+                                 << "`help`";
+        QTest::newRow("name") << "print while/ad"
+                              << "while/add";
+        QTest::newRow("ambiguous") << "print Identity"
+                                   << "while[body]/Identity";
+        QTest::newRow("output") << "print x:3"
+                                << "no output 3";
+        QTest::newRow("not run") << "print result"
+                                 << "not run yet";
+        QTest::newRow("no loop") << "break x iteration 1"
+                                 << "in no loop";
+        QTest::newRow("condition") << "break x if median > 1"
+                                   << "not a condition";
+        QTest::newRow("count") << "step -1"
+                               << "whole number";
+        QTest::newRow("breakpoint") << "delete 4"
+                                    << "no breakpoint 4";
+        QTest::newRow("missing") << "break"
+                                 << "needs an argument";
     }
     void mistakesSayWhatIsWrong()
     {
@@ -247,7 +275,8 @@ private slots:
     {
         const ModelPtr opened = corpusModel("examples/while_print_v2");
         QCOMPARE(completeCommand(opened->graph(), "hi"), std::vector<std::string>{"history"});
-        QCOMPARE(completeCommand(opened->graph(), "print while/Str"), std::vector<std::string>{"print while/StringFormat"});
+        QCOMPARE(completeCommand(opened->graph(), "print while/Str"),
+                 std::vector<std::string>{"print while/StringFormat"});
     }
 
     void aProjectMovesWithItsFolder()
@@ -257,7 +286,8 @@ private slots:
         std::filesystem::create_directories(root / "here/data");
         std::filesystem::copy("corpus/examples/while_print/graph.pb", root / "here/graph.pb");
         writeNpy(root / "here/data/x.npy", Tensor::from<float>({3}));
-        Console first(openModel(root / "here/graph.pb"), {.feeds = {{"x", "@data/x.npy"}}, .folder = root / "here", .seed = 5, .allowWrite = true});
+        Console first(openModel(root / "here/graph.pb"),
+                      {.feeds = {{"x", "@data/x.npy"}}, .folder = root / "here", .seed = 5, .allowWrite = true});
         QCOMPARE(first({"break while/add iteration 1", "watch while/add", "run"}, "/watches/while~1add"), "[7.0]");
         writeProject(root / "here/finding.graphstep", projectOf(first.debugger));
 

@@ -26,15 +26,19 @@ QString resultOf(const ModelPtr& opened, const RunOptions& options = {})
 std::string function(const std::string& name, std::string nodes, const std::string& outputArg = "y")
 {
     nodes = QString::fromStdString(nodes).replace("node {", "node_def {").toStdString();
-    return fmt::format("function {{ signature {{ name: '{}' input_arg {{ name: 'x' type: DT_FLOAT }} output_arg {{ name: 'y' type: DT_FLOAT }} }} {}"
-                       "ret {{ key: 'y' value: 'out:{}:0' }} }}\n", name, nodes, outputArg);
+    return fmt::format("function {{ signature {{ name: '{}' input_arg {{ name: 'x' type: DT_FLOAT }} output_arg {{ "
+                       "name: 'y' type: DT_FLOAT }} }} {}"
+                       "ret {{ key: 'y' value: 'out:{}:0' }} }}\n",
+                       name, nodes, outputArg);
 }
 
 std::string dense(const std::string& scope, const std::vector<double>& bias)
 {
-    return placeholder(scope + "x", {-1, 2}) + constant(scope + "kernel", {1, 2, 3, 4}, {2, 2}) + constant(scope + "bias", bias, {2})
-        + node(scope + "bias/read", "Identity", {scope + "bias"}) + node(scope + "MatMul", "MatMul", {scope + "x", scope + "kernel"})
-        + node(scope + "BiasAdd", "BiasAdd", {scope + "MatMul", scope + "bias/read"}) + node(scope + "Relu", "Relu", {scope + "BiasAdd"});
+    return placeholder(scope + "x", {-1, 2}) + constant(scope + "kernel", {1, 2, 3, 4}, {2, 2})
+        + constant(scope + "bias", bias, {2}) + node(scope + "bias/read", "Identity", {scope + "bias"})
+        + node(scope + "MatMul", "MatMul", {scope + "x", scope + "kernel"})
+        + node(scope + "BiasAdd", "BiasAdd", {scope + "MatMul", scope + "bias/read"})
+        + node(scope + "Relu", "Relu", {scope + "BiasAdd"});
 }
 
 } // namespace
@@ -47,18 +51,22 @@ private slots:
     {
         for (const QString& name : QDir("corpus/flow").entryList({"*_v2"})) {
             const ModelPtr opened = corpusModel("flow/" + name.toStdString());
-            opened->graph().forEachNode([&](NodeRef node) { QVERIFY2(findNode(opened->graph(), node.path()) == node, node.path().c_str()); });
+            opened->graph().forEachNode(
+                [&](NodeRef node) { QVERIFY2(findNode(opened->graph(), node.path()) == node, node.path().c_str()); });
         }
     }
 
     void aFunctionCanBeCalledByItsName()
     {
-        QCOMPARE(resultOf(model(constant("a", {3}) + node("call", "negate", {"a"}, "") + "library {" + function("negate", node("out", "Neg", {"x"})) + "}")), "-3");
+        QCOMPARE(resultOf(model(constant("a", {3}) + node("call", "negate", {"a"}, "") + "library {"
+                                + function("negate", node("out", "Neg", {"x"})) + "}")),
+                 "-3");
     }
 
     void aFunctionThatCallsItselfIsRefused()
     {
-        const ModelPtr opened = model(constant("a", {3}) + node("call", "again", {"a"}, "") + "library {" + function("again", node("out", "again", {"x"}, "")) + "}");
+        const ModelPtr opened = model(constant("a", {3}) + node("call", "again", {"a"}, "") + "library {"
+                                      + function("again", node("out", "again", {"x"}, "")) + "}");
         QVERIFY(resultOf(opened).startsWith("call/out: its function again calls itself"));
         QCOMPARE(opened->summary().flawed.size(), 1);
     }
@@ -73,22 +81,27 @@ private slots:
 
     void aFeedBypassesAnUnknownOp()
     {
-        const ModelPtr opened = model(constant("a", {3}) + node("custom", "Mystery", {"a"}) + node("b", "Neg", {"custom:1"}));
+        const ModelPtr opened =
+            model(constant("a", {3}) + node("custom", "Mystery", {"a"}) + node("b", "Neg", {"custom:1"}));
         QVERIFY(resultOf(opened).contains("custom: GraphStep cannot run the custom op Mystery"));
         QCOMPARE(resultOf(opened, {.feeds = {{"custom:1", "2.5"}}}), "-2.5");
     }
 
     void aReadOfAReferenceSeesLaterUpdates()
     {
-        const ModelPtr opened = model(variable("v", {1}, {}) + constant("ten", {10}) + node("grow", "AssignAdd", {"v", "ten", "^v/read"})
-                                      + node("twice", "AddV2", {"v/read", "v/read", "^grow"}));
+        const ModelPtr opened =
+            model(variable("v", {1}, {}) + constant("ten", {10}) + node("grow", "AssignAdd", {"v", "ten", "^v/read"})
+                  + node("twice", "AddV2", {"v/read", "v/read", "^grow"}));
         QCOMPARE(resultOf(opened, {.fetches = {"twice"}, .inits = {"v/Assign"}}), "22");
     }
 
     void overwritingInPlaceSparesFeedsAndLoopInvariants()
     {
-        const ModelPtr opened = model(placeholder("in", {100}) + node("step", "Neg", {"in"})
-                                      + loop(3, "in", invariant("step") + node("while/flipped", "Neg", {"while/step", "^while/x"}) + node("while/next", "AddV2", {"while/x", "while/flipped"})));
+        const ModelPtr opened =
+            model(placeholder("in", {100}) + node("step", "Neg", {"in"})
+                  + loop(3, "in",
+                         invariant("step") + node("while/flipped", "Neg", {"while/step", "^while/x"})
+                             + node("while/next", "AddV2", {"while/x", "while/flipped"})));
         Session session(*opened, {.fetches = {"while/Exit"}, .feeds = {{"in", "ones"}}}, {});
         for (int run = 0; run < 2; ++run)
             QCOMPARE(session.run().front().second.toDouble(99), 4.0);
@@ -96,10 +109,13 @@ private slots:
 
     void theSummaryFindsThePrediction()
     {
-        const ModelPtr opened = model(placeholder("x", {-1, 2}) + placeholder("labels", {-1, 2}) + variable("w", {1}, {2, 2}) + node("logits", "MatMul", {"x", "w/read"})
-                                      + node("guess", "Softmax", {"logits"}) + node("log", "Log", {"guess"}) + node("error", "Mul", {"labels", "log"})
-                                      + node("gradients/w", "MatMul", {"x", "error"}) + constant("rate", {1})
-                                      + node("train", "ApplyGradientDescent", {"w", "rate", "gradients/w"}) + node("init", "NoOp", {"^w/Assign"}, ""));
+        const ModelPtr opened =
+            model(placeholder("x", {-1, 2}) + placeholder("labels", {-1, 2}) + variable("w", {1}, {2, 2})
+                  + node("logits", "MatMul", {"x", "w/read"}) + node("guess", "Softmax", {"logits"})
+                  + node("log", "Log", {"guess"}) + node("error", "Mul", {"labels", "log"})
+                  + node("gradients/w", "MatMul", {"x", "error"}) + constant("rate", {1})
+                  + node("train", "ApplyGradientDescent", {"w", "rate", "gradients/w"})
+                  + node("init", "NoOp", {"^w/Assign"}, ""));
         const Summary& summary = opened->summary();
         QCOMPARE(summary.outputs.front().tensor.path(), "guess:0");
         QVERIFY(summary.inputs[0].isMain && !summary.inputs[1].isMain);
@@ -121,7 +137,9 @@ private slots:
 
     void namesPairWithoutTheirPrefixes()
     {
-        QCOMPARE(pairNames({"StatefulPartitionedCall_1/dense/Relu", "dense/bias", "lonely"}, {"import/dense/bias", "import/dense/Relu"}, {}), (std::vector{1, 0, -1}));
+        QCOMPARE(pairNames({"StatefulPartitionedCall_1/dense/Relu", "dense/bias", "lonely"},
+                           {"import/dense/bias", "import/dense/Relu"}, {}),
+                 (std::vector{1, 0, -1}));
         QCOMPARE(pairNames({"a", "b"}, {"prefix/b", "prefix/c"}, {{"a", "prefix/c"}}), (std::vector{1, 0}));
     }
 
@@ -148,8 +166,11 @@ private slots:
     {
         const QTemporaryDir scratch;
         const std::string values = scratch.filePath("values.npz").toStdString();
-        writeNpz(values, {{"Relu:0", Tensor::from<float>({0, 0}, {1, 2})}, {"x", Tensor::from<float>({1, 2}, {1, 2})},
-                          {"MatMul:0", Tensor::from<float>({7, 10}, {1, 2})}, {"gone:0", Tensor::scalar(1.0F)}});
+        writeNpz(values,
+                 {{"Relu:0", Tensor::from<float>({0, 0}, {1, 2})},
+                  {"x", Tensor::from<float>({1, 2}, {1, 2})},
+                  {"MatMul:0", Tensor::from<float>({7, 10}, {1, 2})},
+                  {"gone:0", Tensor::scalar(1.0F)}});
         const ModelPtr opened = model(dense("", {1, 1}));
         const Comparison comparison = compareWith(*opened, {}, values, {});
         QCOMPARE(comparison.differences.size(), 1);

@@ -13,15 +13,17 @@ std::string shapeText(const Shape& shape)
 
 std::string enter(const std::string& name, const std::string& input, bool isConstant)
 {
-    return node(name, "Enter", {input}, type() + attr("frame_name", "s: 'while'") + attr("is_constant", fmt::format("b: {}", isConstant)));
+    return node(name, "Enter", {input},
+                type() + attr("frame_name", "s: 'while'") + attr("is_constant", fmt::format("b: {}", isConstant)));
 }
 
 std::string carried(const std::string& name, const std::string& start, const std::string& next, const std::string& exit)
 {
     return enter(name + "_enter", start, false)
         + node(name + "_merge", "Merge", {name + "_enter", name + "_again"}, type() + attr("N", "i: 2"))
-        + node(name + "_switch", "Switch", {name + "_merge", "while/LoopCond"}) + node(name, "Identity", {name + "_switch:1"})
-        + node(name + "_again", "NextIteration", {next}) + node(exit, "Exit", {name + "_switch"});
+        + node(name + "_switch", "Switch", {name + "_merge", "while/LoopCond"})
+        + node(name, "Identity", {name + "_switch:1"}) + node(name + "_again", "NextIteration", {next})
+        + node(exit, "Exit", {name + "_switch"});
 }
 
 } // namespace
@@ -36,7 +38,8 @@ std::string type(const std::string& name, const std::string& dtype)
     return attr(name, "type: " + dtype);
 }
 
-std::string node(const std::string& name, const std::string& op, const std::vector<std::string>& inputs, const std::string& attrs)
+std::string node(const std::string& name, const std::string& op, const std::vector<std::string>& inputs,
+                 const std::string& attrs)
 {
     std::string text = fmt::format("node {{ name: '{}' op: '{}' ", name, op);
     for (const std::string& input : inputs)
@@ -44,10 +47,13 @@ std::string node(const std::string& name, const std::string& op, const std::vect
     return text + attrs + "}\n";
 }
 
-std::string constant(const std::string& name, const std::vector<double>& values, const Shape& shape, const std::string& control)
+std::string constant(const std::string& name, const std::vector<double>& values, const Shape& shape,
+                     const std::string& control)
 {
-    const std::string tensor = fmt::format("tensor {{ dtype: DT_FLOAT tensor_shape {{ {} }} float_val: [{}] }}", shapeText(shape), fmt::join(values, ", "));
-    return node(name, "Const", control.empty() ? std::vector<std::string>{} : std::vector{"^" + control}, type("dtype") + attr("value", tensor));
+    const std::string tensor = fmt::format("tensor {{ dtype: DT_FLOAT tensor_shape {{ {} }} float_val: [{}] }}",
+                                           shapeText(shape), fmt::join(values, ", "));
+    return node(name, "Const", control.empty() ? std::vector<std::string>{} : std::vector{"^" + control},
+                type("dtype") + attr("value", tensor));
 }
 
 std::string placeholder(const std::string& name, const Shape& shape)
@@ -65,9 +71,11 @@ std::string variable(const std::string& name, const std::vector<double>& initial
 std::string loop(int count, const std::string& start, const std::string& body)
 {
     return constant("zero", {0}) + carried("while/i", "zero", "while/count", "while/i_exit")
-        + carried("while/x", start, "while/next", "while/Exit") + constant("while/limit", {double(count)}, {}, "while/i_merge")
-        + node("while/Less", "Less", {"while/i_merge", "while/limit"}) + node("while/LoopCond", "LoopCond", {"while/Less"}, "")
-        + constant("while/one", {1}, {}, "while/i") + node("while/count", "AddV2", {"while/i", "while/one"}) + body;
+        + carried("while/x", start, "while/next", "while/Exit")
+        + constant("while/limit", {double(count)}, {}, "while/i_merge")
+        + node("while/Less", "Less", {"while/i_merge", "while/limit"})
+        + node("while/LoopCond", "LoopCond", {"while/Less"}, "") + constant("while/one", {1}, {}, "while/i")
+        + node("while/count", "AddV2", {"while/i", "while/one"}) + body;
 }
 
 std::string invariant(const std::string& name)

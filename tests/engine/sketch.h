@@ -7,9 +7,11 @@ namespace gs::sketch {
 /// Small graphs, written in place. Each function gives a piece of a text GraphDef.
 
 std::string type(const std::string& attr = "T", const std::string& dtype = "DT_FLOAT");
-std::string node(const std::string& name, const std::string& op, const std::vector<std::string>& inputs, const std::string& attrs = type());
+std::string node(const std::string& name, const std::string& op, const std::vector<std::string>& inputs,
+                 const std::string& attrs = type());
 std::string attr(const std::string& name, const std::string& value);
-std::string constant(const std::string& name, const std::vector<double>& values, const Shape& shape = {}, const std::string& control = {});
+std::string constant(const std::string& name, const std::vector<double>& values, const Shape& shape = {},
+                     const std::string& control = {});
 std::string placeholder(const std::string& name, const Shape& shape);
 std::string variable(const std::string& name, const std::vector<double>& initial, const Shape& shape);
 

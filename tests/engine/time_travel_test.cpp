@@ -33,26 +33,33 @@ RunOptions optionsOf(const std::string& folder, const Json& run, const QTemporar
 std::vector<Tensor> everythingIn(const State& state)
 {
     std::vector<Tensor> tensors = state.values;
-    state.resources.forEach([&](const Resource& resource) { resource.forEachTensor([&](const Tensor& tensor) { tensors.push_back(tensor); }); });
+    state.resources.forEach([&](const Resource& resource) {
+        resource.forEachTensor([&](const Tensor& tensor) { tensors.push_back(tensor); });
+    });
     return tensors;
 }
 
 bool areIdentical(const Moment& a, const Moment& b)
 {
-    return a.stop.step == b.stop.step && a.stop.name == b.stop.name && a.stop.iterations == b.stop.iterations && a.stop.run == b.stop.run
+    return a.stop.step == b.stop.step && a.stop.name == b.stop.name && a.stop.iterations == b.stop.iterations
+        && a.stop.run == b.stop.run
         && std::ranges::equal(everythingIn(a.state), everythingIn(b.state), &Tensor::isIdenticalTo);
 }
 
 /// A loop long enough for states to be saved, whose every value depends on random numbers and a variable.
 ModelPtr randomWalk(int iterations, int width)
 {
-    const std::string size = attr("value", fmt::format("tensor {{ dtype: DT_INT32 tensor_shape {{ dim {{ size: 1 }} }} int_val: {} }}", width));
-    return model(variable("total", {0}, {width}) + constant("start", {0}, {width})
-                 + loop(iterations, "start",
-                        node("while/total", "RefEnter", {"total"}, type() + attr("frame_name", "s: 'while'") + attr("is_constant", "b: true"))
-                            + node("while/size", "Const", {"^while/x"}, type("dtype", "DT_INT32") + size)
-                            + node("while/noise", "RandomUniform", {"while/size"}, type("dtype") + type("T", "DT_INT32"))
-                            + node("while/sum", "AssignAdd", {"while/total", "while/noise"}) + node("while/next", "Sub", {"while/sum", "while/x"})));
+    const std::string size = attr(
+        "value", fmt::format("tensor {{ dtype: DT_INT32 tensor_shape {{ dim {{ size: 1 }} }} int_val: {} }}", width));
+    return model(
+        variable("total", {0}, {width}) + constant("start", {0}, {width})
+        + loop(iterations, "start",
+               node("while/total", "RefEnter", {"total"},
+                    type() + attr("frame_name", "s: 'while'") + attr("is_constant", "b: true"))
+                   + node("while/size", "Const", {"^while/x"}, type("dtype", "DT_INT32") + size)
+                   + node("while/noise", "RandomUniform", {"while/size"}, type("dtype") + type("T", "DT_INT32"))
+                   + node("while/sum", "AssignAdd", {"while/total", "while/noise"})
+                   + node("while/next", "Sub", {"while/sum", "while/x"})));
 }
 
 } // namespace
@@ -74,7 +81,8 @@ private slots:
     {
         QFETCH(QString, folder);
         const Json description = Json::parse(readFile(folder.toStdString() + "/case.json"));
-        const auto run = std::ranges::find_if(description["runs"], [](const Json& candidate) { return !candidate.contains("error_node"); });
+        const auto run = std::ranges::find_if(description["runs"],
+                                              [](const Json& candidate) { return !candidate.contains("error_node"); });
         QVERIFY(run != description["runs"].end());
         const QTemporaryDir scratch;
         const RunOptions options = optionsOf(folder.toStdString(), *run, scratch);
@@ -90,7 +98,8 @@ private slots:
 
         Session session(*opened, options, {});
         session.run();
-        QVERIFY(std::ranges::equal(session.run(), straight.moment()->results(), [](const auto& a, const auto& b) { return a.second.isIdenticalTo(b.second); }));
+        QVERIFY(std::ranges::equal(session.run(), straight.moment()->results(),
+                                   [](const auto& a, const auto& b) { return a.second.isIdenticalTo(b.second); }));
 
         std::string printed;
         Debugger walker(opened, options, [&](std::string_view text) { printed += text; });
@@ -101,9 +110,12 @@ private slots:
             const int64_t now = walker.stop().step;
             const int64_t stride = 1 + random() % 9;
             const int choice = static_cast<int>(random() % 3);
-            const int64_t wanted = choice == 0 ? random() % (last + 1) : std::clamp<int64_t>(choice == 1 ? now + stride : now - stride, 0, last);
+            const int64_t wanted = choice == 0
+                ? random() % (last + 1)
+                : std::clamp<int64_t>(choice == 1 ? now + stride : now - stride, 0, last);
             choice == 0 ? walker.goTo(wanted) : choice == 1 ? walker.step(wanted - now) : walker.back(now - wanted);
-            QVERIFY2(areIdentical(*walker.moment(), *moments[wanted]), qPrintable(QString("from %1 to %2").arg(now).arg(wanted)));
+            QVERIFY2(areIdentical(*walker.moment(), *moments[wanted]),
+                     qPrintable(QString("from %1 to %2").arg(now).arg(wanted)));
         }
         walker.resume();
         QCOMPARE(printed, printedOnce);
@@ -138,7 +150,10 @@ private slots:
     {
         const ModelPtr walk = randomWalk(3, 4);
         const auto result = [&](uint64_t seed) {
-            return Session(*walk, {.fetches = {"while/Exit"}, .inits = {"total/Assign"}, .seed = seed}, {}).run().front().second;
+            return Session(*walk, {.fetches = {"while/Exit"}, .inits = {"total/Assign"}, .seed = seed}, {})
+                .run()
+                .front()
+                .second;
         };
         QVERIFY(result(1).isIdenticalTo(result(1)));
         QVERIFY(!result(1).isIdenticalTo(result(2)));
@@ -147,7 +162,9 @@ private slots:
     void anEndlessLoopCanBeInterrupted()
     {
         // A float32 counter stops growing at 2^24, below this limit.
-        Debugger debugger(model(constant("start", {0}) + loop(1 << 30, "start", node("while/next", "Neg", {"while/x"}))), {.fetches = {"while/Exit"}}, {});
+        Debugger debugger(
+            model(constant("start", {0}) + loop(1 << 30, "start", node("while/next", "Neg", {"while/x"}))),
+            {.fetches = {"while/Exit"}}, {});
         std::jthread interrupter([&] {
             while (debugger.progress() < 1000)
                 std::this_thread::yield();

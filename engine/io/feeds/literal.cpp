@@ -37,10 +37,9 @@ std::optional<std::string> parseString(std::string_view word)
         return std::nullopt;
     word.remove_prefix(word.starts_with('b') ? 2 : 1);
     word.remove_suffix(1);
-    std::vector<std::string> errors;
     std::string text;
     const google::protobuf::LogSilencer silencer;
-    google::protobuf::UnescapeCEscapeString(std::string(word), &text, &errors);
+    google::protobuf::UnescapeCEscapeString(std::string(word), &text);
     return text;
 }
 
