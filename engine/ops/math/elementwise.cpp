@@ -36,6 +36,7 @@ KernelFactory factoryOf(std::vector<Loop<Run>> loops, Parameter parameter, Make 
 
 [[gnu::noinline]] void applyUnary(const UnaryLoop& loop, Call& call)
 {
+    expectInput(loop, call.in(0));
     const std::byte* x = call.in(0).bytes();
     runLoop(loop, x, reuseOrAllocate(call, 1, loop.output, call.in(0).shape()));
 }
@@ -90,21 +91,37 @@ void applyInTiles(const BinaryWork& work, int operand, bool isRow, int64_t rows,
 
 [[gnu::noinline]] void applyToInputs(const BinaryLoop& loop, Call& call, Pairing pairing)
 {
-    const Shape first = call.in(0).shape();
-    const Shape second = call.in(1).shape();
-    require(pairing == Pairing::Broadcast || first == second, "shapes {} and {} must be equal", first, second);
-    applyBinary(loop, call, first, second);
+    const Tensor& x = call.in(0);
+    const Tensor& y = call.in(1);
+    if (x.size() <= fewElements && x.dtype() == loop.input && y.dtype() == loop.input && x.shape() == y.shape()) {
+        const std::byte* first = x.bytes();
+        const std::byte* second = y.bytes();
+        Tensor& output = reuseOrAllocate(call, 2, loop.output, x.shape());
+        return loop.run(first, second, output.mutableBytes(), output.size(), Repeated::Neither, loop.parameter);
+    }
+    require(pairing == Pairing::Broadcast || x.shape() == y.shape(), "shapes {} and {} must be equal", x.shape(),
+            y.shape());
+    applyBinary(loop, call, Shape(x.shape()), Shape(y.shape()));
 }
+
+/// The tensor holds its elements itself, and has that dtype and the shape of `model`, which is a scalar or a vector.
+bool isTinyLike(const Tensor& tensor, DType dtype, const Tensor& model)
+{
+    return !tensor.buffer() && tensor.dtype() == dtype && tensor.size() == model.size() && tensor.rank() == model.rank()
+        && model.rank() <= 1;
+}
+
+// In a loop, the output is usually left from last time. These paths then need no stack frame.
 
 Kernel makeUnary(const UnaryLoop& loop)
 {
     return [loop](Call& call) {
         const Tensor& x = call.in(0);
-        expectInput(loop, x);
-        if (x.buffer())
-            applyUnary(loop, call);
+        Tensor& output = call.out();
+        if (isTinyLike(x, loop.input, x) && isTinyLike(output, loop.output, x)) [[likely]]
+            loop.run(x.bytes(), output.mutableBytes(), x.size(), loop.parameter);
         else
-            loop.run(x.bytes(), call.allocate(0, loop.output, x.shape()).mutableBytes(), x.size(), loop.parameter);
+            applyUnary(loop, call);
     };
 }
 
@@ -113,13 +130,12 @@ Kernel makeBinary(const BinaryLoop& loop, Pairing pairing)
     return [loop, pairing](Call& call) {
         const Tensor& x = call.in(0);
         const Tensor& y = call.in(1);
-        if (x.size() > fewElements || x.dtype() != loop.input || y.dtype() != loop.input || x.shape() != y.shape())
-            return applyToInputs(loop, call, pairing);
-        const std::byte* first = x.bytes();
-        const std::byte* second = y.bytes();
-        Tensor& output =
-            x.buffer() ? reuseOrAllocate(call, 2, loop.output, x.shape()) : call.allocate(0, loop.output, x.shape());
-        loop.run(first, second, output.mutableBytes(), output.size(), Repeated::Neither, loop.parameter);
+        Tensor& output = call.out();
+        if (isTinyLike(x, loop.input, x) && isTinyLike(y, loop.input, x) && isTinyLike(output, loop.output, x))
+            [[likely]]
+            loop.run(x.bytes(), y.bytes(), output.mutableBytes(), x.size(), Repeated::Neither, loop.parameter);
+        else
+            applyToInputs(loop, call, pairing);
     };
 }
 
