@@ -23,8 +23,9 @@ def Optimizer_relatives(c):
                 variables.append(v1.Variable(np.abs(floats(3, 2)) / 4 + number, use_resource=False))
             special = {"grad": floats(3, 2), "indices": [2, 0, 2], "global_step": np.int64(3), "lr_power": -0.7}
             arguments[argument.name] = variables[-1] if argument.is_ref else special.get(argument.name, number / 20)
+        init = v1.variables_initializer(variables)
         with tf.control_dependencies([getattr(ops, name)(**arguments)]):
-            c.check([variable.read_value() for variable in variables], init=[v1.variables_initializer(variables)])
+            c.check([variable.read_value() for variable in variables], init=[init])
 
 
 @case

@@ -16,7 +16,7 @@ public:
     /// The index must be below size().
     const T& operator[](int64_t index) const
     {
-        static const T unset;
+        static const T unset = T();
         const void* node = m_root.get();
         for (int height = m_height; height > 0 && node; --height)
             node = (*static_cast<const Branch*>(node))[digit(index, height)].get();

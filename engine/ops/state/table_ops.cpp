@@ -4,21 +4,21 @@
 #include "engine/io/strings.h"
 #include "engine/ops/array/operands.h"
 #include "engine/ops/environment.h"
-#include "engine/ops/state/table.h"
+#include "engine/ops/state/lookup_table.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/text.h"
 
 namespace gs {
 namespace {
 
-const Table& tableOf(const Call& call)
+const LookupTable& tableOf(const Call& call)
 {
-    return call.resources().get<Table>(call.in(0));
+    return call.resources().get<LookupTable>(call.in(0));
 }
 
-Table& editedTable(const Call& call)
+LookupTable& editedTable(const Call& call)
 {
-    return call.resources().edit<Table>(call.in(0));
+    return call.resources().edit<LookupTable>(call.in(0));
 }
 
 struct Create {
@@ -44,15 +44,15 @@ struct Create {
     void run(Call& call) const
     {
         call.out() = Resources::handle(call.resources().named(options.name, [&] {
-            Table::Options complete = options;
+            LookupTable::Options complete = options;
             complete.keyShape = keyShapeIn(call);
             for (int input = 0; input < call.inputCount(); ++input)
                 complete.reservedKeys.push_back(call.in(input));
-            return std::make_shared<Table>(complete);
+            return std::make_shared<LookupTable>(complete);
         }));
     }
 
-    Table::Options options;
+    LookupTable::Options options;
     bool isOld;
 };
 
@@ -120,7 +120,7 @@ public:
         const std::string text = readFile(file);
         namingFile(file, [&] {
             const std::vector<std::string_view> lines = linesOf(text);
-            const Table::Options& options = tableOf(call).options();
+            const LookupTable::Options& options = tableOf(call).options();
             const Tensor keys = columnOf(lines, m_keyColumn, options.keyType);
             const Tensor values = columnOf(lines, m_valueColumn, options.valueType);
             editedTable(call).replace(keys, values);

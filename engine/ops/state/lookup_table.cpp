@@ -1,4 +1,4 @@
-#include "engine/ops/state/table.h"
+#include "engine/ops/state/lookup_table.h"
 
 #include "engine/ops/array/rows.h"
 #include "engine/tensor/text.h"
@@ -8,7 +8,7 @@
 
 namespace gs {
 
-Table::Table(Options options)
+LookupTable::LookupTable(Options options)
     : m_options(std::move(options))
     , m_values(Tensor::zeros(m_options.valueType, Shape{1} + m_options.valueShape))
     , m_isReady(m_options.isMutable)
@@ -20,7 +20,7 @@ Table::Table(Options options)
         merge(batchOf(key), {});
 }
 
-Shape Table::batchOf(const Tensor& keys) const
+Shape LookupTable::batchOf(const Tensor& keys) const
 {
     const int batchRank = keys.rank() - m_options.keyShape.rank();
     require(keys.dtype() == m_options.keyType && batchRank >= 0 && keys.shape().slice(batchRank) == m_options.keyShape,
@@ -29,7 +29,7 @@ Shape Table::batchOf(const Tensor& keys) const
     return keys.shape().slice(0, batchRank);
 }
 
-std::string_view Table::keyAt(const Tensor& keys, int64_t index) const
+std::string_view LookupTable::keyAt(const Tensor& keys, int64_t index) const
 {
     if (keys.dtype() == DType::String)
         return keys.data<std::string>()[index];
@@ -37,12 +37,12 @@ std::string_view Table::keyAt(const Tensor& keys, int64_t index) const
     return {keys.elements<char>() + index * bytes, bytes};
 }
 
-bool Table::isReserved(std::string_view key) const
+bool LookupTable::isReserved(std::string_view key) const
 {
     return std::ranges::any_of(m_options.reservedKeys, [&](const Tensor& mark) { return keyAt(mark, 0) == key; });
 }
 
-Tensor Table::find(const Tensor& keys, const Tensor& fallback) const
+Tensor LookupTable::find(const Tensor& keys, const Tensor& fallback) const
 {
     if (!m_isReady)
         throw Error(fmt::format("the table {} has not been initialised", m_options.name),
@@ -57,7 +57,7 @@ Tensor Table::find(const Tensor& keys, const Tensor& fallback) const
     return result;
 }
 
-int64_t Table::rowFor(std::string_view key)
+int64_t LookupTable::rowFor(std::string_view key)
 {
     const auto [entry, isNew] = m_rows.try_emplace(std::string(key), size());
     if (isNew && !m_freeRows.empty()) {
@@ -69,7 +69,7 @@ int64_t Table::rowFor(std::string_view key)
     return entry->second;
 }
 
-void Table::store(const Tensor& keys, const Tensor& values, int64_t count)
+void LookupTable::store(const Tensor& keys, const Tensor& values, int64_t count)
 {
     const int64_t width = m_options.valueShape.size();
     require(values.dtype() == m_options.valueType && values.size() == count * width,
@@ -87,7 +87,7 @@ void Table::store(const Tensor& keys, const Tensor& values, int64_t count)
     }
 }
 
-void Table::insert(const Tensor& keys, const Tensor& values)
+void LookupTable::insert(const Tensor& keys, const Tensor& values)
 {
     require(m_options.isMutable, "the table {} cannot be changed", m_options.name);
     const int64_t count = batchOf(keys).size();
@@ -96,7 +96,7 @@ void Table::insert(const Tensor& keys, const Tensor& values)
     store(keys, values, count);
 }
 
-void Table::remove(const Tensor& keys)
+void LookupTable::remove(const Tensor& keys)
 {
     require(m_options.isMutable, "the table {} cannot be changed", m_options.name);
     for (int64_t index = 0, count = batchOf(keys).size(); index < count; ++index) {
@@ -107,9 +107,9 @@ void Table::remove(const Tensor& keys)
     }
 }
 
-void Table::replace(const Tensor& keys, const Tensor& values)
+void LookupTable::replace(const Tensor& keys, const Tensor& values)
 {
-    Table fresh(m_options);
+    LookupTable fresh(m_options);
     fresh.store(keys, values, batchOf(keys).size());
     fresh.m_isReady = true;
     if (m_isReady && !m_options.isMutable)
@@ -118,7 +118,7 @@ void Table::replace(const Tensor& keys, const Tensor& values)
     *this = std::move(fresh);
 }
 
-std::pair<Tensor, Tensor> Table::contents() const
+std::pair<Tensor, Tensor> LookupTable::contents() const
 {
     std::map<int64_t, std::string_view> byRow;
     for (const auto& [key, row] : m_rows)
@@ -135,13 +135,13 @@ std::pair<Tensor, Tensor> Table::contents() const
     return {keys, slicesAt(m_values, 0, rows)};
 }
 
-std::string Table::describe() const
+std::string LookupTable::describe() const
 {
     return fmt::format("table {} of {} entries, {} to {}", m_options.name, size(), m_options.keyType,
                        m_options.valueType);
 }
 
-void Table::forEachTensor(const std::function<void(const Tensor&)>& visit) const
+void LookupTable::forEachTensor(const std::function<void(const Tensor&)>& visit) const
 {
     visit(m_values);
 }

@@ -7,7 +7,7 @@
 namespace gs {
 
 /// A lookup table of any kind. A method that throws has changed nothing.
-class Table final : public CopyableResource<Table> {
+class LookupTable final : public CopyableResource<LookupTable> {
 public:
     struct Options {
         std::string name;
@@ -20,7 +20,7 @@ public:
         std::vector<Tensor> reservedKeys;
     };
 
-    explicit Table(Options options);
+    explicit LookupTable(Options options);
 
     const Options& options() const { return m_options; }
     int64_t size() const { return std::ssize(m_rows); }
