@@ -26,6 +26,10 @@ function(graphstep_use_qt target)
     set_target_properties(${target} PROPERTIES AUTOMOC ON AUTORCC ON)
     target_link_libraries(${target} PUBLIC Qt6::Widgets)
     target_precompile_headers(${target} REUSE_FROM qt_headers)
+    # Code that only wires widgets together gains nothing from -O2, and takes much longer to compile with it.
+    if(NOT target MATCHES "^gs_(theme|view|layout|canvas|plots|tensors)$")
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og -Wno-maybe-uninitialized>)
+    endif()
 endfunction()
 
 set(standard <algorithm> <array> <cmath> <complex> <cstring> <filesystem> <functional> <map> <memory> <mutex>
