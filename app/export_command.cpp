@@ -1,4 +1,5 @@
 #include "app/model_arguments.h"
+#include "app/offscreen_application.h"
 #include "app/subcommands.h"
 #include "engine/graph/names.h"
 #include "ui/canvas/figure.h"
@@ -89,11 +90,7 @@ void exportGraph(const ExportArguments& arguments)
 {
     const Project project = arguments.project();
     ViewState state = chosenState(arguments, project);
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    int argc = 1;
-    char name[] = "graphstep";
-    char* argv[] = {name, nullptr};
-    const QGuiApplication application(argc, argv);
+    const OffscreenApplication<QGuiApplication> application;
     Graphviz graphviz;
     const auto outline =
         std::make_shared<Outline>(std::make_shared<NodeIndex>(openModelOf(project)), state.simplifications);

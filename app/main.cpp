@@ -16,6 +16,7 @@ int main(int argc, char** argv)
     gs::addShapesCommand(program);
     gs::addRunCommand(program);
     gs::addDebugCommand(program);
+    gs::addPlotCommand(program);
     gs::addDiffCommand(program);
     gs::addExportCommand(program);
     return program.parseAndRun(argc, argv);

@@ -2,6 +2,7 @@
 #include "app/offscreen_application.h"
 #include "app/subcommands.h"
 #include "engine/debug/debugger.h"
+#include "engine/graph/names.h"
 #include "engine/tensor/slicing.h"
 #include "ui/plots/plot_export.h"
 
@@ -37,7 +38,8 @@ std::vector<std::string> resultsOfLoop(NodeRef node)
     if (!hasValuePerIteration({node, 0}))
         return {node.path()};
     const Body& body = node.site->body;
-    int frame = node->role == Role::Enter && node->frame < 0 ? body.nodes[body.uses[node.index].at(0).node].frame : node->frame;
+    int frame =
+        node->role == Role::Enter && node->frame < 0 ? body.nodes[body.uses[node.index].at(0).node].frame : node->frame;
     while (body.frames.at(frame).parent >= 0)
         frame = body.frames[frame].parent;
     std::vector<std::string> exits;
@@ -67,19 +69,32 @@ public:
     {
         const bool isSliced = text.ends_with(']') && m_model.graph().body().find(text) < 0;
         const std::string name = isSliced ? text.substr(0, text.rfind('[')) : text;
-        const TensorRef tensor = findFetched(m_model, m_naming, name);
+        const TensorRef tensor = tensorNamed(name);
         if (tensor && hasValuePerIteration(tensor))
             std::ranges::copy(resultsOfLoop(tensor.node), std::back_inserter(fetches));
         else
             fetches.push_back(name);
         if (tensor)
-            subjects.push_back({QString::fromStdString(text), tensor, name == text ? "" : text.substr(name.size() + 1, text.size() - name.size() - 2)});
+            subjects.push_back({QString::fromStdString(text), tensor,
+                                name == text ? "" : text.substr(name.size() + 1, text.size() - name.size() - 2)});
     }
 
     std::vector<std::string> fetches;
     std::vector<Subject> subjects;
 
 private:
+    /// Null for an op without outputs, which is only run.
+    TensorRef tensorNamed(const std::string& name) const
+    {
+        const auto& signatures = m_model.file().signatures;
+        const bool isKey =
+            std::ranges::any_of(signatures, [&](const auto& entry) { return entry.second.outputs.contains(name); });
+        if (!isKey && hasValuePerIteration({findTarget(m_model.graph(), name), 0}))
+            return findTensor(m_model.graph(), name);
+        const Request request = resolveRequest(m_model, {.fetches = {name}, .signature = m_naming.signature});
+        return request.fetches.empty() ? TensorRef{} : request.fetches.front().tensor;
+    }
+
     const Model& m_model;
     RunOptions m_naming;
 };
@@ -88,7 +103,8 @@ std::optional<PlotKind> kindOf(const PlotArguments& arguments)
 {
     const qsizetype index = plotKindNames().indexOf(QString::fromStdString(arguments.kind));
     if (index < 0 && !arguments.kind.empty())
-        throw UsageError(fmt::format("--kind takes {}, not {}", plotKindNames().join(", ").toStdString(), arguments.kind));
+        throw UsageError(
+            fmt::format("--kind takes {}, not {}", plotKindNames().join(", ").toStdString(), arguments.kind));
     return index < 0 ? std::nullopt : std::optional(static_cast<PlotKind>(index));
 }
 
@@ -104,11 +120,15 @@ public:
     {
         if (x)
             return plotAgainst(y.name, valuesOf(y), x->name, valuesOf(*x), kindOf(m_arguments));
-        return changes(y) ? plotOfHistory(y.name, *historyOf(y), kindOf(m_arguments)) : plotAgainstIndex(y.name, valuesOf(y), kindOf(m_arguments));
+        return changes(y) ? plotOfHistory(y.name, *historyOf(y), kindOf(m_arguments))
+                          : plotAgainstIndex(y.name, valuesOf(y), kindOf(m_arguments));
     }
 
 private:
-    bool changes(const Subject& subject) const { return m_arguments.repeat > 1 || hasValuePerIteration(subject.tensor); }
+    bool changes(const Subject& subject) const
+    {
+        return m_arguments.repeat > 1 || hasValuePerIteration(subject.tensor);
+    }
 
     HistoryPtr historyOf(const Subject& subject) const
     {
@@ -120,13 +140,15 @@ private:
         if (changes(subject)) {
             const HistoryPtr history = historyOf(subject);
             if (!history->values.empty() && history->values.front().size() != 1)
-                throw Error(fmt::format("{} has several values at a time, so it cannot be paired over time", subject.name.toStdString()),
+                throw Error(fmt::format("{} has several values at a time, so it cannot be paired over time",
+                                        subject.name.toStdString()),
                             "Choose one with a slice, as in NAME[0].");
             return Tensor::from(history->means);
         }
         const Tensor value = m_debugger.moment()->observe(subject.tensor).value;
         if (!value.hasValue())
-            throw Error("it has no value in this run", "Plot a tensor on a branch that is taken.", subject.tensor.node.path());
+            throw Error("it has no value in this run", "Plot a tensor on a branch that is taken.",
+                        subject.tensor.node.path());
         return subject.slice.empty() ? value : subscript(value, subject.slice);
     }
 
@@ -154,8 +176,9 @@ PlotData computePlot(const PlotArguments& arguments)
     for (const Subject& subject : std::span(selection.subjects).first(count)) {
         PlotData part = Plotter(debugger, arguments).plot(subject, x);
         if (!data.isEmpty() && !part.isEmpty() && (part.xLabel != data.xLabel || part.kind == PlotKind::Heatmap))
-            throw Error(fmt::format("{} cannot share a plot with {}", subject.name.toStdString(), data.title.toStdString()),
-                        "Plot them one at a time with --fetch.");
+            throw Error(
+                fmt::format("{} cannot share a plot with {}", subject.name.toStdString(), data.title.toStdString()),
+                "Plot them one at a time with --fetch.");
         data.add(std::move(part));
     }
     if (data.isEmpty())
@@ -183,8 +206,9 @@ int plotModel(const PlotArguments& arguments)
 void addPlotCommand(Command& program)
 {
     const auto arguments = std::make_shared<PlotArguments>();
-    Command& command = program.addSubcommand("plot", "Run a model, and plot its results or a loop's values",
-                                             "graphstep plot model.pb --feed 'x=linspace(-3,3,100)' --x x --fetch y --out y.png");
+    Command& command =
+        program.addSubcommand("plot", "Run a model, and plot its results or a loop's values",
+                              "graphstep plot model.pb --feed 'x=linspace(-3,3,100)' --x x --fetch y --out y.png");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
     command.option("--out", arguments->out, "F.png|svg|pdf", "The file to write", Command::Required);

@@ -8,6 +8,7 @@ void addInfoCommand(Command& program);
 void addShapesCommand(Command& program);
 void addRunCommand(Command& program);
 void addDebugCommand(Command& program);
+void addPlotCommand(Command& program);
 void addDiffCommand(Command& program);
 void addExportCommand(Command& program);
 
