@@ -71,7 +71,7 @@ public:
             ranges.emplace_back(min.data<float>()[channel], max.data<float>()[channel], m_levels);
         auto* result = call.allocate(0, DType::Float32, merge(call.in(0).shape(), x.shape())).mutableData<float>();
         if (m_isGradient)
-            differentiate(call, ranges, min.shape(), result);
+            differentiate(call, ranges, m_isPerChannel ? Shape{split.length} : Shape(), result);
         else
             vectorised<round>()(x.data<float>(), split, ranges, result);
     }
