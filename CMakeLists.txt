@@ -15,6 +15,7 @@ add_subdirectory(proto)
 add_subdirectory(engine)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(bench)
 
 enable_testing()
 add_subdirectory(tests)

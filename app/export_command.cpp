@@ -33,7 +33,8 @@ struct ExportArguments : ModelArguments {
 /// The view that a project saved, with the command line's options on top.
 ViewState chosenState(const ExportArguments& arguments, const Project& project)
 {
-    ViewState state = ViewState::fromJson(QJsonDocument::fromJson(QByteArray::fromStdString(project.view)).object());
+    ViewState state =
+        ViewState::fromJson(QJsonDocument::fromJson(QByteArray::fromStdString(project.view))["picture"].toObject());
     state.isLeftToRight |= arguments.isLeftToRight;
     state.showsAsides &= !arguments.hidesAsides;
     state.showsShapes &= !arguments.hidesShapes;

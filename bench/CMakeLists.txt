@@ -1,0 +1,8 @@
+# A program for each NAME_bench.cpp, built only on request.
+file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS benchmarks)
+    cmake_path(GET source STEM name)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(${name} PUBLIC gs_canvas)
+    graphstep_use_qt(${name})
+endforeach()
