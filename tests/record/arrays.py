@@ -31,6 +31,7 @@ def Older_versions(c):
             ops.InplaceUpdate(x=-x, i=[1], v=floats(1, 3, 4)), ops.InplaceAdd(x=2 * x, i=[0], v=floats(1, 3, 4)),
             ops.ScatterNdNonAliasingAdd(input=x, indices=[[1, 2], [1, 2]], updates=floats(2, 4)),
             ops.Empty(shape=[2, 2], dtype=tf.float32, init=True))
+    c.check([ops.ToBool(input=value) for value in (x, x[:0], 0.0, "a")], ops.DeviceIndex(device_names=["GPU", "CPU"]))
     for k in ([-1, 1], [1, 2], [-2]):
         packed = ops.MatrixDiagPartV2(input=x, k=k, padding_value=9.0)
         c.check(packed, ops.MatrixSetDiagV2(input=x, diagonal=-packed, k=k),

@@ -118,5 +118,27 @@ def Seeded_random(c):
             ops.TruncatedNormal(shape=[5], dtype=tf.float32, seed=3, seed2=4))
 
 
+@case
+def Candidate_samplers(c):
+    classes = c.feed(np.int64([[0, 3], [1, 7]]))
+    settings = {"true_classes": classes, "num_true": 2, "num_sampled": 8, "seed": 1, "seed2": 2}
+    for op in (ops.UniformCandidateSampler, ops.LogUniformCandidateSampler):
+        c.check([op(unique=unique, range_max=12, **settings) for unique in (False, True)])
+    c.check(ops.AllCandidateSampler(unique=True, **settings),
+            ops.ComputeAccidentalHits(true_classes=classes, sampled_candidates=np.int64([7, 2, 0]), num_true=2))
+
+
+@case
+def Pipeline_shapes(c):
+    names = v1.train.string_input_producer(["a.txt"])
+    _, line = v1.TextLineReader().read(names)
+    sparse = tf.sparse.from_dense(c.feed(floats(2, 3)))
+    v1.train.shuffle_batch([line, c.feed(floats(4)), sparse], 8, 16, 4)
+    v1.train.batch([c.feed(floats(4), [None])], 8, dynamic_pad=True, allow_smaller_final_batch=True)
+    tf.io.deserialize_many_sparse(tf.io.serialize_many_sparse(sparse), tf.float32)
+    rows = tf.data.Dataset.from_tensor_slices(floats(6, 2)).shuffle(3).repeat().batch(2).prefetch(1)
+    v1.data.make_initializable_iterator(rows).get_next()
+
+
 if __name__ == "__main__":
     main()

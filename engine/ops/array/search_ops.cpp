@@ -96,6 +96,26 @@ void where(Call& call)
     }
 }
 
+/// Python's truth: a scalar that is not zero or empty, or any other tensor that has elements.
+void toBool(Call& call)
+{
+    const Tensor& input = call.in(0);
+    if (input.rank() > 0)
+        call.out() = Tensor::scalar(input.size() > 0);
+    else if (input.dtype() == DType::String)
+        call.out() = Tensor::scalar(!input.item<std::string>().empty());
+    else
+        call.out() = cast(input, DType::Bool);
+}
+
+/// The CPU's place in the list, or the list's length.
+Kernel deviceIndex(const Node& node)
+{
+    const auto names = node.attr<std::vector<std::string>>("device_names");
+    const int64_t index = std::ranges::find(names, "CPU") - names.begin();
+    return [index](Call& call) { storeInt(call.out(), DType::Int32, index); };
+}
+
 /// LowerBound and UpperBound.
 struct Bound {
     explicit Bound(const Node& node)
@@ -159,6 +179,8 @@ void addSearchOps(OpRegistry& ops)
         opFrom<Unique>("Unique"),
         {"ListDiff", listDiff, ruleFrom(anyVector)},
         {"Where", always(where), ruleFrom(whereShape)},
+        {"ToBool", always(toBool), scalarShapes},
+        {"DeviceIndex", deviceIndex, scalarShapes},
         opFrom<Bound>("LowerBound"),
         shaped("UnravelIndex", unraveledShape, unravelIndex),
     });

@@ -1,7 +1,7 @@
-// Shapes for the ops that feed a model in training: queues, readers, datasets and samplers. They have no kernels;
+// Shapes for the ops that feed a model in training: queues, readers and datasets. They have no kernels;
 // the user feeds their outputs. A queue's Fact holds its components.
 
-#include "engine/ops/array/operands.h"
+#include "engine/ops/sparse/sparse_tensor.h"
 
 namespace gs {
 namespace {
@@ -35,12 +35,14 @@ void dequeuedShapes(Inference& inference)
         inference.set(output, batch + components[output].shape);
 }
 
-void samplerShapes(Inference& inference)
+void serializedSparseShape(Inference& inference)
 {
-    const Shape sampled{std::max(unknownDim, inference.node().attr<int64_t>("num_sampled"))};
-    inference.set(0, sampled);
-    inference.set(1, {inference.shape(0)[0], std::max(unknownDim, inference.node().attr<int64_t>("num_true"))});
-    inference.set(2, sampled);
+    inference.set(0, inference.node().op == "SerializeSparse" ? Shape{3} : Shape{unknownDim, 3});
+}
+
+void anySparseShapes(Inference& inference)
+{
+    setSparseShapes(inference, unknownDim);
 }
 
 bool makesDataset(std::string_view op)
@@ -69,7 +71,8 @@ void addPipelineOps(OpRegistry& ops)
             {"FakeQueue", "TFRecordReader", "TextLineReader", "WholeFileReader", "FixedLengthRecordReader",
              "IdentityReader", "LMDBReader"});
     addRule(ops, scalarShapes,
-            {"QueueSize",
+            {"AddSparseToTensorsMap",
+             "QueueSize",
              "QueueIsClosed",
              "ReaderRead",
              "ReaderNumRecordsProduced",
@@ -89,13 +92,13 @@ void addPipelineOps(OpRegistry& ops)
              "AnonymousSeedGenerator",
              "AnonymousRandomSeedGenerator",
              "AnonymousMemoryCache"});
-    addRule(ops, ruleFrom(anyVector), {"ReaderReadUpTo", "SerializeIterator", "ComputeAccidentalHits"});
+    addRule(ops, ruleFrom(anyVector),
+            {"ReaderReadUpTo", "SerializeIterator", "AddManySparseToTensorsMap", "RecordInput"});
     addRule(ops, shapesFromAttr("output_shapes"),
             {"IteratorGetNext", "IteratorGetNextSync", "DatasetToSingleElement", "ReduceDataset",
              "MultiDeviceIteratorGetNextFromShard"});
-    addRule(ops, samplerShapes,
-            {"UniformCandidateSampler", "LogUniformCandidateSampler", "LearnedUnigramCandidateSampler",
-             "ThreadUnsafeUnigramCandidateSampler", "FixedUnigramCandidateSampler", "AllCandidateSampler"});
+    addRule(ops, serializedSparseShape, {"SerializeSparse", "SerializeManySparse"});
+    addRule(ops, anySparseShapes, {"DeserializeSparse", "DeserializeManySparse", "TakeManySparseFromTensorsMap"});
     for (const std::string_view op : knownOpNames()) {
         if (makesDataset(op))
             ops.add({op, {}, scalarShapes});

@@ -1,0 +1,120 @@
+// Candidate samplers, which pick the negative classes of a sampled loss.
+
+#include "engine/ops/array/operands.h"
+#include "engine/ops/random/stream_source.h"
+
+#include <unordered_set>
+
+namespace gs {
+namespace {
+
+void samplerShapes(Inference& inference)
+{
+    const Shape sampled{std::max(unknownDim, inference.node().attr<int64_t>("num_sampled"))};
+    inference.set(0, sampled);
+    inference.set(1, {inference.shape(0)[0], std::max(unknownDim, inference.node().attr<int64_t>("num_true"))});
+    inference.set(2, sampled);
+}
+
+class Sampler {
+public:
+    enum class Kind { Uniform, LogUniform, All };
+
+    Sampler(const Node& node, Kind kind)
+        : m_source(node)
+        , m_kind(kind)
+        , m_count(node.attr<int64_t>("num_sampled"))
+        , m_range(node.attrOr("range_max", m_count))
+        , m_isUnique(node.attr<bool>("unique") && kind != Kind::All)
+    {
+        require(m_count > 0 && m_range > 0 && (!m_isUnique || m_count <= m_range), "cannot sample {} of {} classes",
+                m_count, m_range);
+    }
+
+    void infer(Inference& inference) const { samplerShapes(inference); }
+
+    void run(Call& call) const
+    {
+        Ints(call.in(0)).requireBelow(m_range, "class");
+        int64_t tries = 0;
+        m_source.draw(call, [&](const Philox& stream) {
+            RandomWords words(stream);
+            std::unordered_set<int64_t> used;
+            Tensor classes(DType::Int64, {m_count});
+            for (int64_t& picked : classes.mutableValues<int64_t>()) {
+                do
+                    picked = pick(words, tries++);
+                while (m_isUnique && !used.insert(picked).second);
+            }
+            return classes;
+        });
+        call.out(1) = expectedCounts(call.in(0), tries);
+        call.out(2) = expectedCounts(call.out(0), tries);
+    }
+
+private:
+    int64_t pick(RandomWords& words, int64_t number) const
+    {
+        if (m_kind == Kind::LogUniform)
+            return (static_cast<int64_t>(std::exp(words.uniform() * std::log1p(m_range))) - 1) % m_range;
+        if (m_kind == Kind::All)
+            return number;
+        const uint64_t low = words();
+        return static_cast<int64_t>((uint64_t{words()} << 32 | low) % m_range);
+    }
+
+    Tensor expectedCounts(const Tensor& classes, int64_t tries) const
+    {
+        Tensor counts(DType::Float32, classes.shape());
+        std::ranges::transform(classes.values<int64_t>(), counts.mutableData<float>(), [&](double id) {
+            const double chance =
+                m_kind == Kind::LogUniform ? std::log1p(1 / (id + 1)) / std::log1p(m_range) : 1.0 / m_range;
+            return static_cast<float>(tries == m_count ? chance * m_count : -std::expm1(tries * std::log1p(-chance)));
+        });
+        return counts;
+    }
+
+    StreamSource m_source;
+    Kind m_kind;
+    int64_t m_count;
+    int64_t m_range;
+    bool m_isUnique;
+};
+
+void accidentalHits(Call& call)
+{
+    const Ints classes(call.in(0));
+    const Ints sampled(call.in(1));
+    const int64_t width = call.in(0).shape().withRank(2)[1];
+    std::unordered_map<int64_t, int64_t> positions;
+    for (int64_t position = 0; position < sampled.size(); ++position)
+        positions[sampled[position]] = position;
+    std::vector<int64_t> rows;
+    std::vector<int64_t> hits;
+    for (int64_t at = 0; at < classes.size(); ++at) {
+        if (const auto found = positions.find(classes[at]); found != positions.end()) {
+            rows.push_back(at / width);
+            hits.push_back(found->second);
+        }
+    }
+    storeInts(call.out(0), DType::Int32, rows);
+    storeInts(call.out(1), DType::Int64, hits);
+    call.out(2) = Tensor::from(std::vector(hits.size(), std::numeric_limits<float>::lowest()));
+}
+
+} // namespace
+
+void addSamplerOps(OpRegistry& ops)
+{
+    ops.add({
+        opFrom<Sampler>("UniformCandidateSampler", Sampler::Kind::Uniform),
+        opFrom<Sampler>("LogUniformCandidateSampler", Sampler::Kind::LogUniform),
+        opFrom<Sampler>("AllCandidateSampler", Sampler::Kind::All),
+        {"FixedUnigramCandidateSampler", {}, samplerShapes},
+        {"ComputeAccidentalHits", always(accidentalHits), ruleFrom(anyVector)},
+    });
+    ops.alias("FixedUnigramCandidateSampler",
+              {"LearnedUnigramCandidateSampler", "ThreadUnsafeUnigramCandidateSampler"});
+}
+
+} // namespace gs

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/ops/random/philox.h"
+#include "engine/ops/registry.h"
+
+namespace gs {
+
+/// Where a node's stream comes from: a seed, a key and counter, a generator, or the run itself.
+class StreamSource {
+public:
+    explicit StreamSource(const Node& node);
+
+    /// Sets output 0 to what `make` draws from this execution's stream.
+    void draw(const Call& call, const std::function<Tensor(const Philox&)>& make) const;
+
+private:
+    Philox streamIn(const Call& call) const;
+
+    int m_seedInput;
+    int m_keyInput;
+    int m_algorithmInput;
+    bool m_usesGenerator;
+    uint64_t m_seed;
+    uint64_t m_seed2;
+};
+
+} // namespace gs
