@@ -11,7 +11,7 @@ int main(int argc, char** argv)
     mallopt(M_MMAP_THRESHOLD, largestPooledBlock);
 
     gs::Command program("GraphStep: a debugger and visualizer for TensorFlow graphs.");
-    program.onRun([]() -> int { throw gs::UsageError("name a subcommand"); });
+    gs::addWindowCommand(program);
     gs::addInfoCommand(program);
     gs::addShapesCommand(program);
     gs::addRunCommand(program);

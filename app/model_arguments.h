@@ -12,6 +12,7 @@ public:
     void addRunOptions(Command& command);
 
     bool hasFile() const { return !m_file.empty(); }
+    const std::string& file() const { return m_file; }
     /// The project that the file holds, or a new one for the model, with the command line's options on top.
     Project project() const;
 

@@ -4,6 +4,8 @@
 
 namespace gs {
 
+/// What the program does without a subcommand.
+void addWindowCommand(Command& program);
 void addInfoCommand(Command& program);
 void addShapesCommand(Command& program);
 void addRunCommand(Command& program);

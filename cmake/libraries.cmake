@@ -11,7 +11,7 @@ find_package(leveldb REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Protobuf REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent PrintSupport Svg Test Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent DBus PrintSupport Svg Test Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
 
 pkg_check_modules(Edit REQUIRED IMPORTED_TARGET libedit)

@@ -20,6 +20,7 @@ endfunction()
 
 add_custom_target(tests)
 graphstep_tests(engine gs_debug gs_proto)
+graphstep_tests(ui gs_window)
 
 # TensorFlow's recorded answers, through the command line.
 function(graphstep_corpus name folder)

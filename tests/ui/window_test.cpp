@@ -1,0 +1,276 @@
+#include "tests/ui/window_driver.h"
+#include "ui/session/examples.h"
+#include "ui/tensors/feed_dialog.h"
+
+#include <random>
+
+namespace gs {
+
+/// Opening, looking, comparing and saving, in the real window.
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    static QByteArray contentsOf(const QString& path)
+    {
+        QFile file(path);
+        return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    static QByteArray layer() { return contentsOf(fixture("ui/data/layer.pbtxt")); }
+
+private slots:
+    void runsEveryExampleAtOnce()
+    {
+        WindowDriver user;
+        for (const Example& example : examples()) {
+            user.click(example.title);
+            QCOMPARE(user.notice("File notice"), example.tip);
+            user.press({"F5"});
+            QCOMPARE(user.stop().reason, StopReason::Finished);
+            user.press({"Ctrl+W"});
+        }
+    }
+
+    void opensAndClosesAScope()
+    {
+        WindowDriver user;
+        user.drop(fixture("corpus/examples/scopes/graph.pb"));
+        GraphView& view = user.window().view();
+        const bool wasOpen = view.isScopeOpen("network");
+        for (const bool isOpen : {!wasOpen, wasOpen}) {
+            QTest::mouseDClick(view.viewport(), Qt::LeftButton, {}, view.scopeRect("network").center());
+            user.settle();
+            QCOMPARE(view.isScopeOpen("network"), isOpen);
+        }
+    }
+
+    void exportsThePictureAndThePlot()
+    {
+        WindowDriver user;
+        user.click("The Gaussian");
+        user.click("Run");
+        user.choose("Export the Plot");
+        user.pickFile(user.file("plot.svg"));
+        QVERIFY(contentsOf(user.file("plot.svg")).contains("density"));
+
+        user.click("Export");
+        user.click("Save");
+        user.pickFile(user.file("graph.svg"));
+        QTRY_VERIFY(QFile::exists(user.file("graph.svg")));
+        for (const char* name : {"sigma", "mean", "density"})
+            QVERIFY(QString(contentsOf(user.file("graph.svg")))
+                        .contains(QRegularExpression(QString(R"(>\s*%1\s*</text>)").arg(name))));
+    }
+
+    void showsAKerasModelByItsLayers()
+    {
+        WindowDriver user;
+        user.press({"Ctrl+O"});
+        user.pickFile(fixture("ui/data/keras_dense/variables/variables.index"));
+        QVERIFY(user.find<QTextBrowser>("Overview")->toPlainText().contains("101,770 parameters"));
+        GraphView& view = user.window().view();
+        QString kernelReader;
+        user.session().model()->graph().forEachNode([&](NodeRef node) {
+            if (node->op == "MatMul" && kernelReader.isEmpty() && node.path().starts_with("StatefulPartitionedCall_1/"))
+                kernelReader = QString::fromStdString(node.path());
+        });
+        const QString hidden = kernelReader.section('/', 0, -2);
+        QVERIFY(hidden.contains("dense"));
+        QVERIFY(!view.scopeRect(hidden).isEmpty() || !view.nodeRect(user.node(kernelReader)).isEmpty());
+
+        user.clickNode(kernelReader);
+        QCOMPARE(user.column("Tensors", 2).back(), "[784,128]");
+        QVERIFY(user.column("Tensors", 0, Qt::AccessibleTextRole).back().endsWith("0.01563 to 0.01563"));
+
+        QTest::keyClick(user.find<QComboBox>("Signature"), Qt::Key_Up);
+        user.settle();
+        QCOMPARE(user.session().snapshot()->options.signature, "serve");
+        user.click("Run");
+        QCOMPARE(user.session().snapshot()->moment->results().at(0).second.shape(), (Shape{1, 10}));
+    }
+
+    void keepsWhatWasOpenAfterABadFile()
+    {
+        WindowDriver user;
+        user.click("A counting loop");
+        const ModelPtr before = user.session().model();
+        user.drop(user.file("page.pb", "<!DOCTYPE html><html></html>"));
+        QVERIFY(user.notice("File notice").contains("page.pb"));
+        QCOMPARE(user.session().model(), before);
+        user.click("Run");
+        QCOMPARE(user.stop().reason, StopReason::Finished);
+    }
+
+    void feedsAFileDroppedOnANode()
+    {
+        WindowDriver user;
+        user.drop(fixture("ui/data/layer.pbtxt"));
+        user.drop(user.file("points.csv", "a,b\n1,0\n0,1\n"), "x");
+        QTRY_VERIFY(
+            user.dialog<FeedDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->isEnabled());
+        user.dialog<FeedDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->click();
+        user.clickNode("dense/BiasAdd");
+        user.click("Run");
+        QCOMPARE(user.inspectedValue(), "output = [[1.5, 2.25], [3.5, 4.25]]");
+    }
+
+    void findsWhereTwoModelsDisagree()
+    {
+        WindowDriver user;
+        user.drop(fixture("ui/data/layer.pbtxt"));
+        user.choose("Compare with Another Model");
+        user.pickFile(user.file("altered.pbtxt", layer().replace("0.25", "0.75")));
+        QCOMPARE(user.label("Verdict"), "First difference: dense/BiasAdd:0");
+        QCOMPARE(user.window().view().selection().name, "dense/BiasAdd");
+        QTest::keyClick(user.find<QComboBox>("Findings"), Qt::Key_Down);
+        QCOMPARE(user.column("Comparison", 0), QStringList{"dense/bias:0"});
+
+        user.type("Absolute tolerance", "1");
+        QVERIFY(user.label("Verdict").startsWith("No difference"));
+        user.type("Absolute tolerance", "0");
+        user.type("Other model", fixture("ui/data/layer.pbtxt"));
+        QVERIFY(user.label("Verdict").startsWith("No difference"));
+    }
+
+    void profilesARun()
+    {
+        WindowDriver user;
+        user.click("A counting loop");
+        user.choose("Profile a Run");
+        QCOMPARE(user.column("Profile", 3).value(user.column("Profile", 0).indexOf("while/add")), "5");
+        QHeaderView* header = user.find<Table>("Profile")->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {20, 5});
+        QVERIFY(std::ranges::is_sorted(user.column("Profile", 0)));
+    }
+
+    void handsOverAProject()
+    {
+        WindowDriver sender;
+        QVERIFY(QDir().mkpath(sender.file("here")));
+        sender.drop(sender.file("here/graph.pb", contentsOf(fixture("corpus/examples/nan_in_loop/graph.pb"))));
+        sender.type("Feed for level", "20.5");
+        sender.type("Seed", "7");
+        sender.clickNode("while/Log");
+        sender.choose("Always Stop at a NaN");
+        sender.click("Run");
+        const Stop found = sender.stop();
+        QCOMPARE(found.reason, StopReason::NaN);
+        sender.press({"Ctrl+S"});
+        sender.pickFile(sender.file("here/finding.graphstep"));
+        sender.press({"Ctrl+W"});
+        QVERIFY(QDir().rename(sender.file("here"), sender.file("there")));
+
+        WindowDriver receiver;
+        receiver.drop(sender.file("there/finding.graphstep"));
+        QCOMPARE(receiver.window().view().selection().name, "while/Log");
+        QCOMPARE(receiver.find<QLineEdit>("Seed")->text(), "7");
+        receiver.click("Run");
+        QCOMPARE(receiver.stop().text(), found.text());
+        QVERIFY(!receiver.window().isWindowModified());
+
+        receiver.press({"F9"});
+        QVERIFY(!receiver.window().close());
+        receiver.click("Save");
+        QVERIFY(!receiver.window().isVisible());
+        QCOMPARE(readProject(sender.file("there/finding.graphstep").toStdString()).breakpoints.size(), 2U);
+    }
+
+    void remembersAModelAndReloadsIt()
+    {
+        const QTemporaryDir folder;
+        const QString model = folder.filePath("layer.pbtxt");
+        QVERIFY(QFile::copy(fixture("ui/data/layer.pbtxt"), model));
+        {
+            WindowDriver user;
+            user.drop(model);
+            user.type("Feed for x", "[[1, 0]]");
+            user.command("break dense/BiasAdd");
+        }
+        WindowDriver user(WindowDriver::Settings::Kept);
+        user.click("layer.pbtxt");
+        user.click("Run");
+        QCOMPARE(user.inspectedValue(), "output = [[1.5, 2.25]]");
+
+        user.file(model, layer().replace("0.25", "0.75"));
+        QTRY_VERIFY(user.notice("File notice").contains("changed on disk"));
+        user.click("Reload");
+        user.click("Run");
+        QCOMPARE(user.inspectedValue(), "output = [[1.5, 2.75]]");
+    }
+
+    void switchesTheme()
+    {
+        WindowDriver user;
+        user.choose("Dark");
+        QVERIFY(Theme::of(user.window().palette()).isDark);
+        user.choose("Light");
+        QVERIFY(!Theme::of(user.window().palette()).isDark);
+    }
+
+    void givesNoTwoCommandsTheSameKeys()
+    {
+        WindowDriver user;
+        QHash<QKeySequence, QString> owners;
+        for (const QAction* action : user.window().findChildren<QAction*>()) {
+            for (const QKeySequence& keys : action->shortcuts()) {
+                if (qobject_cast<QMenu*>(action->associatedObjects().value(0))
+                    || action->associatedObjects().size() > 1)
+                    QCOMPARE(std::exchange(owners[keys], action->text()), QString());
+            }
+        }
+        QCOMPARE_GT(owners.size(), 30);
+    }
+
+    /// Most actions do not wait for the one before, so loads, runs and layouts are cut short all the time.
+    void survivesRandomActions()
+    {
+        const int actionCount =
+            qEnvironmentVariableIsSet("GRAPHSTEP_ACTIONS") ? qEnvironmentVariableIntValue("GRAPHSTEP_ACTIONS") : 1000;
+        std::mt19937 random(actionCount);
+        const auto pick = [&](const auto& items) { return items[random() % items.size()]; };
+        WindowDriver user;
+        MainWindow& window = user.window();
+        const QStringList lines = {"break nan", "break op Add", "run 3",  "goto 7", "set x = 1",
+                                   "watch x",   "origin x",     "back 5", "step 9"};
+        for (int i = 0; i < actionCount; ++i) {
+            const int kind = user.session().model() || window.documents().isLoading() ? random() % 40 : 0;
+            if (kind == 0) {
+                window.documents().open({.example = &examples()[random() % examples().size()]});
+            } else if (kind < 4) {
+                user.session().command(pick(lines), DebugSession::Source::Console);
+            } else if (kind < 8) {
+                user.session().interrupt();
+                user.settle();
+            } else if (kind < 22) {
+                QList<QWidget*> targets = {window.view().viewport(), window.view().viewport()};
+                for (QAbstractItemView* view : window.findChildren<QAbstractItemView*>())
+                    targets << view->viewport();
+                targets << window.findChild<QWidget*>("Timeline");
+                targets.removeIf(
+                    [](const QWidget* widget) { return !widget->isVisible() || widget->rect().isEmpty(); });
+                if (QWidget* target = targets.isEmpty() ? nullptr : pick(targets))
+                    QTest::mouseClick(target, Qt::LeftButton, {},
+                                      QPoint(random() % target->width(), random() % target->height()));
+            } else {
+                QList<QAction*> actions = window.findChildren<QAction*>();
+                actions.removeIf([](const QAction* action) {
+                    return action->objectName().isEmpty() || action->objectName() == "quit"
+                        || action->objectName() == "about" || action->text().endsWith("…") || !action->isEnabled();
+                });
+                pick(actions)->trigger();
+            }
+            QCoreApplication::processEvents();
+            for (QDialog* dialog : window.findChildren<QDialog*>())
+                dialog->reject();
+        }
+        window.documents().open({.example = &findExample("add_one")});
+        user.settle();
+        user.press({"F5"});
+        QCOMPARE(user.stop().reason, StopReason::Finished);
+    }
+};
+
+} // namespace gs
+
+QTEST_MAIN(gs::WindowTest)
+#include "window_test.moc"

@@ -1,0 +1,204 @@
+#include "ui/panels/feeds_panel.h"
+
+#include "engine/debug/wording.h"
+#include "ui/panels/forms.h"
+#include "ui/panels/parts/name_field.h"
+#include "ui/panels/values.h"
+
+namespace gs {
+namespace {
+
+void addHeading(QVBoxLayout& column, const QString& text)
+{
+    if (column.count() > 0)
+        column.addSpacing(8);
+    column.addWidget(new Label(text, &Theme::text, Label::Bold));
+}
+
+void setListed(std::vector<std::string>& names, const std::string& name, bool isListed)
+{
+    std::erase(names, name);
+    if (isListed)
+        names.push_back(name);
+}
+
+QCheckBox* checkBox(const QString& text, bool isChecked)
+{
+    auto* box = named(text, new QCheckBox(QString(text).replace('&', "&&")));
+    box->setChecked(isChecked);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    return box;
+}
+
+} // namespace
+
+FeedsPanel::FeedsPanel(DebugSession& session, Focus& focus)
+    : Panel(session, focus)
+    , m_scroller(new QScrollArea)
+{
+    m_scroller->setFrameShape(QFrame::NoFrame);
+    m_scroller->setWidgetResizable(true);
+    m_scroller->setBackgroundRole(QPalette::Base);
+    m_scroller->setFocusPolicy(Qt::NoFocus);
+    m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    columnIn(this)->addWidget(m_scroller);
+}
+
+void FeedsPanel::refresh()
+{
+    if (std::exchange(m_setup, snapshot().setup) != snapshot().setup)
+        rebuild();
+    showResults();
+}
+
+void FeedsPanel::forget()
+{
+    m_setup = nullptr;
+    delete m_scroller->takeWidget();
+}
+
+void FeedsPanel::rebuild()
+{
+    const int position = m_scroller->verticalScrollBar()->value();
+    const QWidget* focused = isAncestorOf(QApplication::focusWidget()) ? QApplication::focusWidget() : nullptr;
+    const QString focusedName = focused ? focused->objectName() : QString();
+    auto* page = new QWidget;
+    QVBoxLayout* column = columnIn(page, 10, 4);
+    addFeeds(*column);
+    addFetches(*column);
+    addSettings(*column);
+    column->addStretch();
+    m_scroller->setWidget(page);
+    m_scroller->verticalScrollBar()->setValue(position);
+    if (auto* successor = focused ? page->findChild<QWidget*>(focusedName) : nullptr)
+        successor->setFocus();
+}
+
+void FeedsPanel::addFeeds(QVBoxLayout& column)
+{
+    addHeading(column, "Feeds");
+    if (m_setup->inputs.empty()) {
+        column.addWidget(new Label("Nothing needs feeding. To feed a tensor anyway, select its node and choose Feed.",
+                                   &Theme::mutedText, Label::Wrapped));
+    }
+    for (const RunSetup::Input& input : std::span(m_setup->inputs).first(std::min(m_setup->inputs.size(), m_mostFeeds)))
+        addFeed(column, input);
+    if (m_setup->inputs.size() > m_mostFeeds) {
+        column.addWidget(textButton("add", "Show more", [this] {
+            m_mostFeeds *= 2;
+            QTimer::singleShot(0, this, &FeedsPanel::rebuild);
+        }));
+    }
+}
+
+void FeedsPanel::addFeed(QVBoxLayout& column, const RunSetup::Input& input)
+{
+    const TensorRef tensor = input.tensor;
+    const QString name = input.key.empty() ? shortName(tensor) : qt(input.key);
+    auto* field = named("Feed for " + name, new QLineEdit);
+    field->setMaxLength(std::numeric_limits<int>::max());
+    field->setText(qt(input.text));
+    field->setCursorPosition(0);
+    field->setAcceptDrops(false);
+    field->setPlaceholderText(input.isFromArchive ? "from the .npz file" : "the graph's default");
+    field->setToolTip("A number, a list such as [1, 2], zeros, ones, random, or @ and a file's name");
+    connect(field, &QLineEdit::editingFinished, this, [this, field, tensor] {
+        if (!field->isModified() || !m_setup)
+            return;
+        field->setModified(false);
+        session().changeOptions([tensor, text = field->text().trimmed().toStdString()](RunOptions& options) {
+            setFeed(options, tensor, text);
+        });
+    });
+    column.addLayout(rowOf(
+        {new Label(name), nullptr, new Label(typeText(input.target.dtype, input.target.shape), &Theme::mutedText)}));
+    column.addLayout(rowOf({field, iconButton("open", "Choose data for " + name, [this, tensor] {
+                                askForFeed(this, session(), tensor);
+                            })}));
+    if (!input.problem.empty())
+        column.addWidget(named("Problem with " + name, new Label(qt(input.problem), &Theme::error, Label::Wrapped)));
+    else if (isMadeUp(input.text))
+        column.addWidget(named("Note on " + name, new Label("Made-up values, not your data", &Theme::warning)));
+}
+
+void FeedsPanel::addFetches(QVBoxLayout& column)
+{
+    const auto setFetched = [this](const std::string& name, bool isFetched) {
+        session().changeOptions([=](RunOptions& options) { setListed(options.fetches, name, isFetched); });
+    };
+    const auto remove = [this, setFetched](int row) {
+        if (row >= 0)
+            setFetched(m_setup->outputs[row].name, false);
+    };
+    addHeading(column, "Fetches");
+    m_fetches = new Table("Fetches", {""}, 0, 2);
+    connect(m_fetches, &Table::removalRequested, this, remove);
+    connect(m_fetches, &Table::rowActivated, &focus(), &Focus::plotRequested);
+    connect(m_fetches, &Table::rowChosen, this, [this](int row) {
+        const RunSetup::Output& output = m_setup->outputs[row];
+        output.tensor ? focus().select(output.tensor) : focus().select(output.node);
+    });
+    m_fetches->setRows(std::vector<Row>(m_setup->outputs.size()));
+    m_fetches->fitRows(5);
+    column.addWidget(m_fetches);
+
+    auto* field = new NameField(session(), "print", "New fetch", "Add a tensor or an op");
+    connect(field, &NameField::entered, this, [setFetched](const QString& name) {
+        const std::string typed = name.toStdString();
+        std::string_view text = typed;
+        setFetched(typed.starts_with('"') ? takeWord(text) : typed, true);
+    });
+    column.addLayout(rowOf({field, iconButton("close", "Remove the selected fetch", [this, remove] {
+                                remove(m_fetches->currentRow());
+                            })}));
+    for (const NodeRef op : session().model()->summary().trainingOps) {
+        const bool isFetched = std::ranges::count(m_setup->outputs, op, &RunSetup::Output::node) > 0;
+        QCheckBox* box = checkBox("Train with " + qt(op.path()), isFetched);
+        connect(box, &QCheckBox::toggled, this, [setFetched, name = op.path()](bool isOn) { setFetched(name, isOn); });
+        column.addWidget(box);
+    }
+}
+
+void FeedsPanel::addSettings(QVBoxLayout& column)
+{
+    const RunOptions& options = snapshot().options;
+    std::vector<std::string> inits = options.inits;
+    for (const NodeRef node : session().model()->summary().initializers) {
+        if (std::ranges::count(inits, node.path()) == 0 && inits.size() < m_mostFeeds)
+            inits.push_back(node.path());
+    }
+    column.addSpacing(4);
+    for (const std::string& name : std::span(inits).first(std::min(inits.size(), m_mostFeeds))) {
+        QCheckBox* box = checkBox("Initialise with " + qt(name), std::ranges::count(options.inits, name) > 0);
+        connect(box, &QCheckBox::toggled, this, [this, name](bool isOn) {
+            session().changeOptions([=](RunOptions& changed) { setListed(changed.inits, name, isOn); });
+        });
+        column.addWidget(box);
+    }
+    auto* seed = named("Seed", new QLineEdit(QString::number(options.seed)));
+    seed->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{1,19}"), seed));
+    seed->setMaximumWidth(90);
+    connect(seed, &QLineEdit::editingFinished, this, [this, seed] {
+        if (m_setup && seed->text().toULongLong() != snapshot().options.seed)
+            session().changeOptions(
+                [number = seed->text().toULongLong()](RunOptions& changed) { changed.seed = number; });
+    });
+    column.addLayout(rowOf({new Label("Seed for random ops", &Theme::mutedText), nullptr, seed}));
+}
+
+void FeedsPanel::showResults()
+{
+    session().compute(this, [this, setup = m_setup, moment = snapshot().moment] {
+        std::vector<Row> rows;
+        for (const auto& [name, node, tensor] : setup->outputs) {
+            Cell value = tensor ? valueCell(moment->observe(tensor)) : Cell{"run for its effects"};
+            const Tint tint = value.tint == &Theme::mutedText ? &Theme::text : value.tint;
+            rows.push_back({{.text = tensor && name == tensor.path() ? shortName(tensor) : qt(name),
+                             .detail = value.text,
+                             .tint = tint}});
+        }
+        return [this, rows] { m_fetches->setRows(rows); };
+    });
+}
+
+} // namespace gs

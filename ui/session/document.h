@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/debug/project.h"
+
+#include <QFuture>
+
+namespace gs {
+
+struct Example;
+
+/// What to open, and how.
+struct OpenRequest {
+    std::filesystem::path file; ///< A model or a project, or else:
+    const Example* example = nullptr;
+    std::optional<Project> settings; ///< Used in place of the project's, or of those remembered for the model.
+    bool addsInitializers = false; ///< To settings that name none.
+    bool usesMemory = true;
+};
+
+/// An opened model with its settings, or why it could not be opened.
+struct Document {
+    ModelPtr model; ///< Its shapes and summary are ready.
+    Project project;
+    std::filesystem::path projectFile; ///< Empty if the settings are only remembered.
+    const Example* example = nullptr;
+    QString failure;
+};
+
+/// Reads on another thread. It needs no QApplication, so it can overlap the program's start.
+QFuture<Document> startOpening(OpenRequest request);
+
+/// Keeps a model's settings for the next time it is opened without a project.
+void remember(const Project& project);
+
+} // namespace gs

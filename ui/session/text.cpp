@@ -1,0 +1,89 @@
+#include "ui/session/text.h"
+
+#include "engine/debug/breakpoint.h"
+#include "engine/tensor/text.h"
+
+namespace gs {
+
+QString pathText(const std::filesystem::path& path)
+{
+    return QFile::decodeName(path.c_str());
+}
+
+std::filesystem::path toPath(const QString& text)
+{
+    return QFile::encodeName(text).toStdString();
+}
+
+QString modelTitle(const std::filesystem::path& file)
+{
+    return pathText((file.stem() == "saved_model" || !file.has_filename() ? file.parent_path() : file).filename());
+}
+
+QString grouped(int64_t number)
+{
+    return QLocale(QLocale::English).toString(static_cast<qlonglong>(number));
+}
+
+QString counted(int64_t number, const QString& noun)
+{
+    return grouped(number) + ' ' + noun + (number == 1 ? "" : "s");
+}
+
+QString sentence(const QString& text)
+{
+    return text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
+}
+
+QString iterationsText(std::span<const int64_t> iterations)
+{
+    return qt(fmt::format("{}", fmt::join(iterations, ", ")));
+}
+
+QString typeText(DType dtype, const Shape& shape)
+{
+    return qt(fmt::format("{} {}", dtype, shape));
+}
+
+QString shortName(TensorRef tensor)
+{
+    const bool isPlain = tensor.node->outputCount() == 1 && tensor.node->name.find(':') == std::string_view::npos;
+    return qt(isPlain ? tensor.node.path() : tensor.path());
+}
+
+QString briefText(const Tensor& tensor, int64_t limit)
+{
+    constexpr int longest = 300;
+    const QString text = qt(tensor.size() == 1 ? elementText(tensor, 0) : tensorText(tensor, limit));
+    return text.size() > longest ? text.left(longest) + "…" : text;
+}
+
+QString briefText(const Observation& observation, int64_t limit)
+{
+    if (!observation.description.empty() && (!observation.value.hasValue() || !isNumeric(observation.value.dtype())))
+        return qt(observation.description);
+    if (observation.value.hasValue())
+        return briefText(observation.value, limit);
+    switch (observation.status) {
+    case NodeState::Unneeded:
+        return "not needed by the fetches";
+    case NodeState::Dead:
+        return "dead: branch not taken";
+    case NodeState::Failed:
+        return "failed";
+    default:
+        return "not computed yet";
+    }
+}
+
+QString literal(const QString& text)
+{
+    return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString commandOn(const QString& verb, std::string_view name)
+{
+    return verb + ' ' + qt(quotedName(name));
+}
+
+} // namespace gs

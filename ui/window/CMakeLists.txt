@@ -1,0 +1,2 @@
+graphstep_layer(window QT PUBLIC gs_panels PRIVATE Qt6::DBus)
+set_target_properties(gs_window PROPERTIES UNITY_BUILD ON)

@@ -1,0 +1,219 @@
+#include "ui/window/documents.h"
+
+#include "ui/session/examples.h"
+#include "ui/session/text.h"
+
+namespace gs {
+namespace {
+
+constexpr const char* recentKey = "recentFiles";
+
+void addRecentFile(const QString& file)
+{
+    constexpr int mostFiles = 8;
+    QStringList files = Documents::recentFiles();
+    files.removeAll(file);
+    files.prepend(file);
+    QSettings().setValue(recentKey, files.mid(0, mostFiles));
+}
+
+} // namespace
+
+Documents::Documents(DebugSession& session, Focus& focus, QWidget& window)
+    : m_session(session)
+    , m_focus(focus)
+    , m_window(window)
+{
+    m_rememberSoon.setSingleShot(true);
+    m_rememberSoon.setInterval(std::chrono::seconds(5));
+    connect(&m_rememberSoon, &QTimer::timeout, this, &Documents::rememberSettings);
+    connect(&session, &DebugSession::changed, this, [this] {
+        if (!m_saved && m_session.isPrepared())
+            m_saved = m_session.project();
+        m_rememberSoon.start();
+        emit changed();
+    });
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, [this] {
+        emit noticed({Notice::Kind::Warning,
+                      "The model has changed on disk. Reloading keeps the feeds, breakpoints and view.",
+                      {{"Reload", [this] { reload(); }}}});
+    });
+}
+
+QStringList Documents::recentFiles()
+{
+    return QSettings().value(recentKey).toStringList();
+}
+
+void Documents::openFile(const QString& file)
+{
+    open({.file = toPath(file), .usesMemory = m_usesMemory});
+}
+
+void Documents::open(const OpenRequest& request)
+{
+    whenSaved([this, request] { open(startOpening(request)); });
+}
+
+void Documents::open(QFuture<Document> opening)
+{
+    delete m_loading;
+    m_isReloading = false;
+    m_loading = new QFutureWatcher<Document>(this);
+    connect(m_loading, &QFutureWatcherBase::finished, this, [this] {
+        const Document document = m_loading->result();
+        std::exchange(m_loading, nullptr)->deleteLater();
+        if (document.model)
+            adopt(document);
+        else
+            emit noticed({Notice::Kind::Error, document.failure});
+        emit changed();
+        emit opened();
+    });
+    m_loading->setFuture(opening);
+    emit changed();
+}
+
+void Documents::reload(const std::function<void(Project&)>& edit)
+{
+    if (!m_session.model())
+        return;
+    Project project = currentProject();
+    if (edit)
+        edit(project);
+    rememberSettings();
+    open(startOpening({.file = m_projectFile.empty() ? project.model : m_projectFile,
+                       .settings = project,
+                       .addsInitializers = bool(edit)}));
+    m_isReloading = true;
+}
+
+void Documents::cancel()
+{
+    delete std::exchange(m_loading, nullptr);
+    emit changed();
+}
+
+void Documents::close()
+{
+    whenSaved([this] {
+        cancel();
+        adopt({});
+        emit changed();
+    });
+}
+
+void Documents::adopt(const Document& document)
+{
+    const QJsonObject view = QJsonDocument::fromJson(QByteArray::fromStdString(document.project.view)).object();
+    const QDir folder(pathText(document.project.model.parent_path()));
+    const QString labels = document.example ? document.example->labels : view["labels"].toString();
+    const QJsonObject picture = view["picture"].toObject();
+    const ModelPtr before = m_session.model(); // The picture and the panels let go of its nodes below.
+    m_projectFile = document.projectFile;
+    if (!m_isReloading)
+        m_saved.reset();
+    m_focus.clear();
+    m_focus.setLabelsFile(labels.isEmpty() ? labels : folder.absoluteFilePath(labels));
+    m_focus.view().setModel(document.model, picture.isEmpty() ? QString() : QJsonDocument(picture).toJson());
+    m_session.open(document.model, document.project);
+    if (!m_watcher.files().isEmpty())
+        m_watcher.removePaths(m_watcher.files());
+    if (document.model)
+        m_watcher.addPath(pathText(document.model->file().path));
+    if (document.model && !document.example && !m_isReloading && m_usesMemory)
+        addRecentFile(pathText(m_projectFile.empty() ? document.project.model : m_projectFile));
+    greet(document);
+}
+
+void Documents::greet(const Document& document)
+{
+    if (document.model && !document.model->file().warnings.empty())
+        emit noticed({Notice::Kind::Warning, qt(fmt::format("{}", fmt::join(document.model->file().warnings, "\n")))});
+    else
+        emit noticed({Notice::Kind::Tip, document.example ? document.example->tip : QString()});
+}
+
+Project Documents::currentProject() const
+{
+    Project project = m_session.project();
+    QJsonObject view{{"picture", QJsonDocument::fromJson(m_focus.view().saveState().toUtf8()).object()}};
+    if (!m_focus.labelsFile().isEmpty())
+        view["labels"] = QDir(pathText(project.model.parent_path())).relativeFilePath(m_focus.labelsFile());
+    project.view = QJsonDocument(view).toJson().toStdString();
+    return project;
+}
+
+void Documents::rememberSettings()
+{
+    if (!m_usesMemory || !m_session.model() || !m_projectFile.empty())
+        return;
+    try {
+        remember(currentProject());
+    } catch (const std::exception& error) {
+        m_usesMemory = false;
+        emit noticed({Notice::Kind::Warning, "Feeds and breakpoints cannot be remembered: " + qt(error.what())});
+    }
+}
+
+bool Documents::isModified() const
+{
+    return !m_projectFile.empty() && m_saved && m_session.isPrepared() && *m_saved != m_session.project();
+}
+
+void Documents::whenSaved(const std::function<void()>& goOn)
+{
+    rememberSettings();
+    if (!isModified())
+        return goOn();
+    auto* question = new QMessageBox(QMessageBox::Question, "GraphStep", "Save the changes to " + title() + "?",
+                                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    connect(question, &QMessageBox::finished, this, [this, goOn](int answer) {
+        if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && write(m_projectFile)))
+            goOn();
+    });
+    question->open();
+}
+
+void Documents::save()
+{
+    m_projectFile.empty() ? saveAs() : void(write(m_projectFile));
+}
+
+void Documents::saveAs()
+{
+    const QString name = QFileInfo(title()).completeBaseName() + ".graphstep";
+    askForFile(&m_window, "Save Project", QFileDialog::AcceptSave, QDir(folder()).filePath(name),
+               "GraphStep projects (*.graphstep)", [this](const QString& file) { write(toPath(file)); });
+}
+
+bool Documents::write(const std::filesystem::path& file)
+{
+    try {
+        writeProject(file, currentProject());
+    } catch (const std::exception& error) {
+        emit noticed({Notice::Kind::Error, qt(error.what())});
+        return false;
+    }
+    m_projectFile = std::filesystem::absolute(file);
+    m_saved = m_session.project();
+    addRecentFile(pathText(m_projectFile));
+    emit changed();
+    return true;
+}
+
+QString Documents::title() const
+{
+    return m_session.model() ? modelTitle(m_projectFile.empty() ? m_session.model()->file().path : m_projectFile)
+                             : QString();
+}
+
+QString Documents::folder() const
+{
+    const QStringList recent = recentFiles();
+    return recent.isEmpty() ? QDir::currentPath() : QFileInfo(recent.front()).absolutePath();
+}
+
+} // namespace gs

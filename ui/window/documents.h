@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ui/panels/focus.h"
+#include "ui/panels/parts/notice_bar.h"
+#include "ui/session/debug_session.h"
+#include "ui/session/document.h"
+
+#include <QFileSystemWatcher>
+#include <QFutureWatcher>
+
+namespace gs {
+
+/// Opens, reloads, remembers and saves what the window shows. A file that cannot be opened leaves what was open.
+class Documents : public QObject {
+    Q_OBJECT
+
+public:
+    Documents(DebugSession& session, Focus& focus, QWidget& window);
+
+    void open(const OpenRequest& request);
+    void open(QFuture<Document> opening);
+    void openFile(const QString& file);
+    /// Reads the model again with the settings kept, after `edit` has changed them.
+    void reload(const std::function<void(Project&)>& edit = {});
+    void cancel();
+    /// These two go on once the user has said what is to become of unsaved changes.
+    void close();
+    void whenSaved(const std::function<void()>& goOn);
+    void save();
+    void saveAs();
+    /// Keeps the settings of a model that has no project, for the next time.
+    void rememberSettings();
+    /// For a picture that should not depend on, or change, what the user has done before.
+    void disableMemory() { m_usesMemory = false; }
+
+    bool isLoading() const { return m_loading != nullptr; }
+    bool isModified() const;
+    QString title() const;
+    QString folder() const;
+    static QStringList recentFiles();
+
+signals:
+    /// Loading has begun or ended, or the title may have changed.
+    void changed();
+    void opened();
+    void noticed(const gs::Notice& notice);
+
+private:
+    void adopt(const Document& document);
+    void greet(const Document& document);
+    Project currentProject() const;
+    bool write(const std::filesystem::path& file);
+
+    DebugSession& m_session;
+    Focus& m_focus;
+    QWidget& m_window;
+    QFutureWatcher<Document>* m_loading = nullptr;
+    std::filesystem::path m_projectFile;
+    std::optional<Project> m_saved; ///< Without its view. Taken once the debugger has tidied the names.
+    bool m_usesMemory = true;
+    bool m_isReloading = false;
+    QFileSystemWatcher m_watcher;
+    QTimer m_rememberSoon;
+};
+
+} // namespace gs

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/graph/graph.h"
+
+#include <QString>
+
+namespace gs {
+
+class DebugSession;
+class Documents;
+class Focus;
+
+/// Does what a dropped file is for. Data feeds `node`, or where that is null the model's first input; an .npz feeds
+/// by name; a text file names the classes; anything else is opened.
+void takeDroppedFile(const QString& file, NodeRef node, DebugSession& session, Documents& documents, Focus& focus);
+
+} // namespace gs

@@ -1,0 +1,205 @@
+#include "ui/window/main_window.h"
+
+#include "ui/canvas/scope_tree.h"
+#include "ui/panels/breakpoints_panel.h"
+#include "ui/panels/comparison_panel.h"
+#include "ui/panels/console_panel.h"
+#include "ui/panels/feeds_panel.h"
+#include "ui/panels/history_panel.h"
+#include "ui/panels/inspector_panel.h"
+#include "ui/panels/overview_panel.h"
+#include "ui/panels/plot_panel.h"
+#include "ui/panels/profile_panel.h"
+#include "ui/panels/stack_panel.h"
+#include "ui/panels/timeline_bar.h"
+#include "ui/panels/variables_panel.h"
+#include "ui/panels/watches_panel.h"
+#include "ui/tensors/tensor_view.h"
+#include "ui/window/drops.h"
+#include "ui/window/part_chooser.h"
+#include "ui/window/picture_marks.h"
+#include "ui/window/run_actions.h"
+#include "ui/window/run_notices.h"
+#include "ui/window/status_line.h"
+#include "ui/window/welcome_page.h"
+
+namespace gs {
+namespace {
+
+constexpr const char* geometryKey = "window/geometry";
+enum Page { Welcome, Picture };
+
+template <class Kind>
+std::function<QWidget*()> maker(DebugSession& session, Focus& focus)
+{
+    return [&] { return new Kind(session, focus); };
+}
+
+} // namespace
+
+MainWindow::MainWindow(DebugSession& session, Appearance& appearance)
+    : m_session(session)
+    , m_view(new GraphView)
+    , m_focus(*m_view)
+    , m_documents(session, m_focus, *this)
+    , m_runActions(new RunActions(session, m_focus, *this))
+    , m_docks(*this, panels())
+{
+    setWindowIcon(themedIcon("graphstep"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
+        resize((screen()->availableSize() * 0.9).expandedTo({1366, 740}).boundedTo({1760, 1100}));
+    buildMenus(appearance);
+    buildToolBar();
+    buildCentre();
+    setStatusBar(new StatusLine(session, m_documents, *m_view));
+    showRunOnPicture(session, m_focus);
+    raisePanelsWhenUseful();
+    m_docks.panel("Console"); // It listens from the start.
+
+    connect(&m_documents, &Documents::changed, this, &MainWindow::followDocument);
+    connect(m_view, &GraphView::filesDropped, this, [this](const QStringList& files, NodeRef node) {
+        for (const QString& file : files)
+            takeDroppedFile(file, node, m_session, m_documents, m_focus);
+    });
+    connect(&session, &DebugSession::answered, this, [this](const Answer& answer) {
+        if (answer.quits)
+            close();
+    });
+    followDocument();
+}
+
+MainWindow::~MainWindow()
+{
+    // The child widgets refer to members, so they must go first.
+    m_session.disconnect();
+    m_docks.clear();
+    delete statusBar();
+    delete m_runActions;
+    delete takeCentralWidget();
+}
+
+std::vector<Docks::Entry> MainWindow::panels()
+{
+    using enum Docks::Place;
+    return {
+        {"Feeds", LeftTop, maker<FeedsPanel>(m_session, m_focus)},
+        {"Scopes", LeftTop, [this] { return named("Scopes", new ScopeTree(*m_view)); }},
+        {"Stack", LeftBottom, maker<StackPanel>(m_session, m_focus)},
+        {"Watches", LeftBottom, maker<WatchesPanel>(m_session, m_focus)},
+        {"Breakpoints", LeftBottom, maker<BreakpointsPanel>(m_session, m_focus)},
+        {"Overview", Right, maker<OverviewPanel>(m_session, m_focus)},
+        {"Inspector", Right, [this] { return new InspectorPanel(m_session, m_focus, m_runActions->tensorActions()); }},
+        {"Console", Bottom, [this] { return new ConsolePanel(m_session); }},
+        {"Plot", Bottom, maker<PlotPanel>(m_session, m_focus)},
+        {"History", Bottom, maker<HistoryPanel>(m_session, m_focus)},
+        {"Variables", Bottom, maker<VariablesPanel>(m_session, m_focus)},
+        {"Profile", Bottom, maker<ProfilePanel>(m_session, m_focus)},
+        {"Compare", Bottom, maker<ComparisonPanel>(m_session, m_focus)},
+    };
+}
+
+void MainWindow::buildCentre()
+{
+    auto* picture = new QWidget;
+    QVBoxLayout* parts = columnIn(picture);
+    parts->addWidget(new PartChooser(m_session, m_documents, m_focus));
+    parts->addWidget(new RunNotices(m_session, m_focus));
+    parts->addWidget(m_view, 1);
+    parts->addWidget(new TimelineBar(m_session, m_focus));
+    m_pages = new QStackedWidget;
+    m_pages->addWidget(new WelcomePage(m_documents, *m_openFile, *m_openFolder));
+    m_pages->addWidget(picture);
+    m_notice = new NoticeBar("File notice");
+    setCentralWidget(new QWidget);
+    QVBoxLayout* column = columnIn(centralWidget());
+    column->addWidget(m_notice);
+    column->addWidget(m_pages, 1);
+
+    connect(&m_documents, &Documents::noticed, m_notice, &NoticeBar::post);
+    connect(&m_session, &DebugSession::failed, m_notice, [this](const QString& message) {
+        m_notice->post({Notice::Kind::Error, message});
+    });
+    connect(&m_session, &DebugSession::stopped, m_notice, [this] { m_notice->dismissUnlessOffering(); });
+}
+
+void MainWindow::raisePanelsWhenUseful()
+{
+    connect(&m_session, &DebugSession::opened, this, [this] { m_docks.raise("Overview"); });
+    connect(&m_focus, &Focus::selectionChanged, this, [this] {
+        if (m_focus.node() || !m_view->selection().isEmpty())
+            m_docks.raise("Inspector");
+    });
+    connect(&m_focus, &Focus::plotRequested, this, [this] { m_docks.bringUp("Plot"); });
+    connect(&m_focus, &Focus::historyRequested, this, [this] { m_docks.bringUp("History"); });
+    connect(&m_session, &DebugSession::commandStarted, this, [this](const QString& line) {
+        if (line.startsWith("watch "))
+            m_docks.bringUp("Watches");
+    });
+    connect(&m_session, &DebugSession::stopped, this, [this](const Stop& stop) {
+        if (stop.reason != StopReason::Finished)
+            return;
+        const auto& outputs = m_session.snapshot()->setup->outputs;
+        const auto result = std::ranges::find_if(outputs, [](const auto& output) { return bool(output.tensor); });
+        if (!m_focus.node() && m_view->selection().isEmpty() && result != outputs.end())
+            m_focus.select(result->tensor);
+        if (stop.runCount > 1)
+            m_docks.raise("Plot");
+    });
+}
+
+void MainWindow::followDocument()
+{
+    const bool isOpen = m_session.model() != nullptr;
+    const Page page = isOpen || m_documents.isLoading() ? Picture : Welcome;
+    if (m_pages->currentIndex() != page) {
+        m_pages->setCurrentIndex(page);
+        m_view->viewport()->setFocus();
+    }
+    m_docks.setAvailable(page == Picture);
+    for (QAction* action : m_modelActions)
+        action->setEnabled(isOpen);
+    setWindowTitle(isOpen ? m_documents.title() + "[*] – GraphStep" : "GraphStep[*]");
+    setWindowModified(m_documents.isModified());
+}
+
+bool MainWindow::isSettled() const
+{
+    return !m_documents.isLoading() && m_session.isIdle() && m_view->isSettled()
+        && std::ranges::all_of(findChildren<TensorView*>(), &TensorView::isSettled);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (m_documents.isModified() && !m_mayClose) {
+        event->ignore();
+        m_documents.whenSaved([this] {
+            m_mayClose = true;
+            close();
+        });
+        return;
+    }
+    m_documents.rememberSettings();
+    m_documents.cancel();
+    m_session.interrupt();
+    QSettings().setValue(geometryKey, saveGeometry());
+    m_docks.saveArrangement();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            takeDroppedFile(url.toLocalFile(), {}, m_session, m_documents, m_focus);
+    }
+    event->acceptProposedAction();
+}
+
+} // namespace gs

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/window/docks.h"
+#include "ui/window/documents.h"
+
+class QStackedWidget;
+
+namespace gs {
+
+class Appearance;
+class RunActions;
+
+/// Puts the picture, the panels and the menus together.
+class MainWindow : public QMainWindow {
+public:
+    /// Both must outlive it.
+    MainWindow(DebugSession& session, Appearance& appearance);
+    ~MainWindow() override;
+
+    Documents& documents() { return m_documents; }
+    GraphView& view() const { return *m_view; }
+    /// Nothing is being opened, run, laid out or computed for a panel.
+    bool isSettled() const;
+
+private:
+    std::vector<Docks::Entry> panels();
+    void buildCentre();
+    void buildFileMenu(QMenu& menu);
+    void buildMenus(Appearance& appearance);
+    void buildToolBar();
+    void raisePanelsWhenUseful();
+    void followDocument();
+    /// An action that is enabled only while a model is open.
+    QAction* forModel(QAction* action);
+
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+    DebugSession& m_session;
+    GraphView* m_view;
+    Focus m_focus;
+    Documents m_documents;
+    RunActions* m_runActions;
+    Docks m_docks;
+    QStackedWidget* m_pages = nullptr;
+    NoticeBar* m_notice = nullptr;
+    QAction* m_openFile = nullptr;
+    QAction* m_openFolder = nullptr;
+    QAction* m_palette = nullptr;
+    QList<QAction*> m_modelActions;
+    bool m_mayClose = false;
+};
+
+} // namespace gs

@@ -1,0 +1,126 @@
+#include "ui/panels/comparison_panel.h"
+#include "ui/panels/plot_panel.h"
+#include "ui/panels/profile_panel.h"
+#include "ui/session/examples.h"
+#include "ui/window/appearance.h"
+#include "ui/window/command_palette.h"
+#include "ui/window/main_window.h"
+#include "ui/window/run_actions.h"
+
+namespace gs {
+namespace {
+
+QAction* addItem(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys,
+                 std::function<void()> act)
+{
+    QAction* action = menu.addAction(text, keys, &menu, std::move(act));
+    action->setObjectName(name);
+    return action;
+}
+
+void listRecentFiles(QMenu& menu, Documents& documents)
+{
+    menu.clear();
+    for (const QString& file : Documents::recentFiles())
+        menu.addAction(QString(file).replace('&', "&&"), &documents, [&documents, file] { documents.openFile(file); });
+    menu.setEnabled(!menu.isEmpty());
+}
+
+void showAbout(QWidget& window)
+{
+    QMessageBox::about(&window, "About GraphStep",
+                       "<h3>GraphStep " + QCoreApplication::applicationVersion()
+                           + "</h3><p>A debugger and visualizer for TensorFlow graphs.</p>"
+                             "<p>Free software under the GNU General Public License, version 3.</p>");
+}
+
+} // namespace
+
+QAction* MainWindow::forModel(QAction* action)
+{
+    m_modelActions << action;
+    return action;
+}
+
+void MainWindow::buildFileMenu(QMenu& menu)
+{
+    const auto ask = [this](const QString& title) {
+        return askForFile(this, title, QFileDialog::AcceptOpen, m_documents.folder(), {},
+                          [this](const QString& file) { m_documents.openFile(file); });
+    };
+    m_openFile = addItem(menu, "open", "&Open…", QKeySequence::Open, [ask] { ask("Open a Model or Project"); });
+    m_openFile->setIcon(themedIcon("open"));
+    m_openFolder = addItem(menu, "openFolder", "Open a &Folder…", {"Ctrl+Shift+O"},
+                           [ask] { ask("Open a SavedModel or Log Folder")->setFileMode(QFileDialog::Directory); });
+    QMenu* recent = menu.addMenu("Open &Recent");
+    listRecentFiles(*recent, m_documents);
+    connect(&m_documents, &Documents::opened, recent, [this, recent] { listRecentFiles(*recent, m_documents); });
+    QMenu* bundled = menu.addMenu("Open an E&xample");
+    for (const Example& example : examples())
+        bundled->addAction(example.title, this, [this, &example] { m_documents.open({.example = &example}); });
+    forModel(addItem(menu, "reload", "Re&load", {"Ctrl+R"}, [this] { m_documents.reload(); }));
+    menu.addSeparator();
+    forModel(addItem(menu, "save", "&Save Project", QKeySequence::Save, [this] { m_documents.save(); }));
+    forModel(addItem(menu, "saveAs", "Save Project &As…", {"Ctrl+Shift+S"}, [this] { m_documents.saveAs(); }));
+    menu.addSeparator();
+    menu.addAction(m_view->action("exportFigure"));
+    forModel(addItem(menu, "exportPlot", "Export the &Plot…", {},
+                     [this] { static_cast<PlotPanel*>(m_docks.bringUp("Plot"))->exportPlot(); }));
+    menu.addSeparator();
+    forModel(addItem(menu, "close", "&Close", {"Ctrl+W"}, [this] { m_documents.close(); }));
+    addItem(menu, "quit", "&Quit", {"Ctrl+Q"}, [this] { close(); });
+}
+
+void MainWindow::buildMenus(Appearance& appearance)
+{
+    buildFileMenu(*menuBar()->addMenu("&File"));
+    QMenu& view = *menuBar()->addMenu("&View");
+    m_view->fillMenu(view);
+    view.addSeparator();
+    appearance.fillMenu(*view.addMenu("T&heme"));
+    m_runActions->fillRunMenu(*menuBar()->addMenu("&Run"));
+
+    QMenu& inspect = *menuBar()->addMenu("&Inspect");
+    m_runActions->fillInspectMenu(inspect);
+    inspect.addSeparator();
+    forModel(addItem(inspect, "profile", "P&rofile a Run", {},
+                     [this] { static_cast<ProfilePanel*>(m_docks.bringUp("Profile"))->profile(); }));
+    forModel(addItem(inspect, "compare", "Compare with Another &Model…", {},
+                     [this] { static_cast<ComparisonPanel*>(m_docks.bringUp("Compare"))->chooseOther(); }));
+    m_docks.fillMenu(*menuBar()->addMenu("&Panels"));
+
+    QMenu& help = *menuBar()->addMenu("&Help");
+    m_palette = addItem(help, "palette", "All &Commands…", {}, [this] { openCommandPalette(*this); });
+    m_palette->setShortcuts({{"Ctrl+K"}, {"Ctrl+Shift+P"}, {"F1"}});
+    m_palette->setIcon(themedIcon("search"));
+    m_palette->setIconText("Commands");
+    m_palette->setToolTip("Find any command by its name (Ctrl+K)");
+    forModel(addItem(help, "consoleHelp", "Console &Help", {}, [this] {
+        m_docks.bringUp("Console")->setFocus();
+        m_session.command("help");
+    }));
+    addItem(help, "about", "&About GraphStep", {}, [this] { showAbout(*this); });
+}
+
+void MainWindow::buildToolBar()
+{
+    QToolBar* toolBar = named("Toolbar", addToolBar("Toolbar"));
+    toolBar->setMovable(false);
+    toolBar->setIconSize({18, 18});
+    toolBar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    toolBar->setContentsMargins(4, 0, 4, 3);
+    m_openFile->setIconText("Open");
+    toolBar->addAction(m_openFile);
+    toolBar->addSeparator();
+    m_runActions->fillToolBar(*toolBar);
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    toolBar->addWidget(gap);
+    QAction* figure = m_view->action("exportFigure");
+    figure->setIcon(themedIcon("export"));
+    figure->setIconText("Export");
+    toolBar->addAction(figure);
+    toolBar->addAction(m_palette);
+}
+
+} // namespace gs
