@@ -1,6 +1,7 @@
 #include "ui/canvas/brushwork.h"
 
 #include <QPainterPath>
+#include <QStaticText>
 
 namespace gs::picture {
 namespace {
@@ -32,6 +33,21 @@ QPainterPath headerPath(const QRectF& card, double radius)
     path.lineTo(card.right(), card.top() + headerHeight);
     path.closeSubpath();
     return path;
+}
+
+/// Shaping a text costs more than drawing it, so that is not done again for every frame.
+const QStaticText& shaped(const QString& text, Style style)
+{
+    constexpr qsizetype mostRemembered = 4000;
+    static QHash<std::pair<QString, int>, QStaticText> texts;
+    if (texts.size() > mostRemembered)
+        texts.clear();
+    QStaticText& known = texts[{text, static_cast<int>(style)}];
+    if (known.text().isEmpty()) {
+        known.setTextFormat(Qt::PlainText);
+        known.setText(text);
+    }
+    return known;
 }
 
 bool isLoopEnd(const Scene& scene, int box)
@@ -68,11 +84,12 @@ QRectF runTextRect(const QString& text, const Net& net)
     return chipRect(text, net.label.position + QPointF(net.label.width + (net.label.width > 0 ? 3 : 0), -3.5));
 }
 
-Brushwork::Brushwork(QPainter& painter, const Scene& scene, const Look& look)
+Brushwork::Brushwork(QPainter& painter, const Scene& scene, const Look& look, bool isOnScreen)
     : m_painter(painter)
     , m_scene(scene)
     , m_look(look)
     , m_theme(*look.theme)
+    , m_isOnScreen(isOnScreen)
 {
 }
 
@@ -80,7 +97,10 @@ void Brushwork::text(const QString& text, Style style, QPointF position, const Q
 {
     m_painter.setFont(fontOf(style));
     m_painter.setPen(colour);
-    m_painter.drawText(position, text);
+    if (m_isOnScreen)
+        m_painter.drawStaticText(position - QPointF(0, QFontMetricsF(fontOf(style)).ascent()), shaped(text, style));
+    else
+        m_painter.drawText(position, text);
 }
 
 void Brushwork::chip(const QString& label, const QRectF& rect, const QColor& ink, const QColor& patch)
@@ -101,7 +121,7 @@ void Brushwork::frame(int id, const QRectF& rect, const BoxMarks& marks, const Q
         : isControl                                   ? control
                                                       : m_theme.edge;
     // Levels alternate, so that deep nesting does not darken.
-    const double depth = isDead ? 0.16 : m_scene.boxes[id].depth % 2 == 1 || isControl ? 0.075 : 0.012;
+    const double depth = isDead ? 0.16 : m_scene.boxes[id].depth % 2 == 1 || isControl ? 0.06 : 0.008;
     const QColor fill = mix(m_theme.canvas, tint, depth);
     QPen outline(mix(m_theme.canvas, tint, isControl ? 0.7 : 0.42), isControl ? 1.4 : 1);
     if (item.kind == Kind::Aside || item.kind == Kind::Section)

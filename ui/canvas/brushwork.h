@@ -9,7 +9,7 @@ namespace gs::picture {
 /// Paints single boxes, in scene coordinates.
 class Brushwork {
 public:
-    Brushwork(QPainter& painter, const Scene& scene, const Look& look);
+    Brushwork(QPainter& painter, const Scene& scene, const Look& look, bool isOnScreen);
 
     /// `rect` differs from the box's own while it is moving.
     void frame(int box, const QRectF& rect, const BoxMarks& marks, const QRectF& visible);
@@ -36,6 +36,7 @@ private:
     const Scene& m_scene;
     const Look& m_look;
     const Theme& m_theme;
+    const bool m_isOnScreen;
 };
 
 /// Where a chip that starts at this point of its middle line lies.

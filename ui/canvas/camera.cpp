@@ -5,7 +5,7 @@ namespace {
 
 /// Clear of the breadcrumbs above and the legend below.
 constexpr QMarginsF clearance(24, 52, 24, 56);
-constexpr double mostFittingZoom = 1.35;
+constexpr double mostFittingZoom = 1.25;
 constexpr double readableZoom = 0.72;
 
 QRectF stageOf(QSizeF widget)

@@ -10,6 +10,8 @@ namespace {
 constexpr double leastZoomForText = 0.36;
 constexpr double leastZoomForWires = 0.03;
 constexpr double arrowLength = 6;
+constexpr size_t mostFullWires = 70;
+constexpr size_t mostSmoothWires = 400;
 /// How far a box's chips and labels may stick out.
 constexpr QMarginsF overhang(20, 20, 320, 30);
 
@@ -32,7 +34,7 @@ public:
         , m_look(look)
         , m_theme(*look.theme)
         , m_exposure(exposure)
-        , m_brushwork(painter, scene, look)
+        , m_brushwork(painter, scene, look, exposure.isOnScreen)
         , m_isDetailed(exposure.zoom >= leastZoomForText)
         , m_progress(exposure.transition ? exposure.transition->progress : 1)
         , m_down(scene.state.isLeftToRight ? QPointF(1, 0) : QPointF(0, 1))
@@ -126,20 +128,28 @@ private:
 
     void paintWires()
     {
-        std::vector<std::pair<const Wire*, QColor>> emphasised;
+        std::vector<const Wire*> visible;
         for (const Wire& wire : m_scene.wires) {
-            if (!wire.bounds.intersects(m_exposure.visible) || !m_scene.holds(m_exposure.box, wire.frame))
-                continue;
-            const Net::Kind kind = m_scene.nets[wire.net].kind;
-            if (const QColor emphasis = emphasisOf(wire); emphasis.isValid())
-                emphasised.emplace_back(&wire, emphasis);
-            else if (m_look.netMarks(wire.net).isDead)
-                paintWire(wire, mix(m_theme.edge, m_theme.canvas, 0.6), 1);
-            else
-                paintWire(wire, kind == Net::Backward ? m_theme.changed : m_theme.edge, 1.2);
+            if (wire.bounds.intersects(m_exposure.visible) && m_scene.holds(m_exposure.box, wire.frame))
+                visible.push_back(&wire);
         }
-        for (const auto& [wire, colour] : emphasised)
-            paintWire(*wire, colour, 1.8);
+        // A line of one pixel is many times quicker to draw than any other.
+        const bool isFine = m_exposure.isOnScreen && (m_exposure.zoom < 0.8 || visible.size() > mostFullWires);
+        m_painter.setRenderHint(QPainter::Antialiasing, m_isDetailed && !(isFine && visible.size() > mostSmoothWires));
+        std::vector<std::pair<const Wire*, QColor>> emphasised;
+        for (const Wire* wire : visible) {
+            const QColor colour = m_look.netMarks(wire->net).isDead ? mix(m_theme.edge, m_theme.canvas, 0.6)
+                : m_scene.nets[wire->net].kind == Net::Backward     ? m_theme.changed
+                                                                    : m_theme.edge;
+            if (const QColor emphasis = emphasisOf(*wire); emphasis.isValid())
+                emphasised.emplace_back(wire, emphasis);
+            paintWire(*wire, colour, isFine ? 0 : 1.2);
+        }
+        m_painter.setRenderHint(QPainter::Antialiasing, m_isDetailed);
+        for (const auto& [wire, colour] : emphasised) {
+            m_painted.clear();
+            paintWire(*wire, colour, m_isDetailed && emphasised.size() <= mostFullWires ? 1.8 : 0);
+        }
     }
 
     void curveTo(QPainterPath& path, QPointF to) const
@@ -164,11 +174,13 @@ private:
             const QPointF to = wire.route[point] - m_down * (isLast && hasArrow ? arrowLength - 1 : 0);
             if (!QRectF(from, to).normalized().adjusted(-2, -2, 2, 2).intersects(m_exposure.visible))
                 continue;
+            if (!m_painted.insert({from.x(), from.y(), to.x(), to.y()}).second)
+                continue;
             if (path.isEmpty() || path.currentPosition() != from)
                 path.moveTo(from);
             curveTo(path, to);
         }
-        QPen pen(colour, m_isDetailed ? width : 0, Qt::SolidLine, Qt::FlatCap);
+        QPen pen(colour, width, Qt::SolidLine, Qt::FlatCap);
         if (net.kind == Net::Control && m_isDetailed)
             pen.setDashPattern({3, 2.5});
         m_painter.strokePath(path, pen);
@@ -255,6 +267,7 @@ private:
     const double m_progress;
     const QPointF m_down; ///< The way that data flows.
     std::vector<std::pair<int, BoxMarks>> m_visible;
+    std::set<std::array<double, 4>> m_painted; ///< Stretches of wire, which those of a net share.
 };
 
 } // namespace

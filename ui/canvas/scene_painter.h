@@ -18,6 +18,7 @@ struct Exposure {
     double zoom = 1; ///< Decides how much detail there is.
     int box = 0; ///< Only this one, with what is inside it.
     const Transition* transition = nullptr;
+    bool isOnScreen = false; ///< Then speed counts for more than a file format's needs.
 };
 
 /// Paints for the window and for figures alike. The painter's coordinates are the scene's.

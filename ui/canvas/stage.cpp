@@ -257,7 +257,8 @@ void Stage::paintEvent(QPaintEvent* event)
     paintScene(painter, *scene, m_look,
                {.visible = painter.transform().inverted().mapRect(QRectF(event->rect())),
                 .zoom = m_camera.zoom,
-                .transition = m_morph.state() == QAbstractAnimation::Running ? &m_transition : nullptr});
+                .transition = m_morph.state() == QAbstractAnimation::Running ? &m_transition : nullptr,
+                .isOnScreen = true});
 }
 
 void Stage::resizeEvent(QResizeEvent* event)

@@ -1,5 +1,7 @@
 #include "ui/layout/arrangement.h"
 
+#include "ui/view/disjoint_sets.h"
+
 namespace gs::picture {
 namespace {
 
@@ -20,30 +22,24 @@ struct Component {
 
 std::vector<Component> findComponents(const std::vector<Block>& blocks, const std::vector<Strand>& strands)
 {
-    std::vector<int> leaders(blocks.size());
-    std::iota(leaders.begin(), leaders.end(), 0);
-    const auto leaderOf = [&](int block) {
-        while (leaders[block] != block)
-            block = leaders[block] = leaders[leaders[block]];
-        return block;
-    };
+    DisjointSets sets(blocks.size());
     for (const Strand& strand : strands) {
         for (const Terminal& end : strand.ends)
-            leaders[leaderOf(end.block)] = leaderOf(strand.start.block);
+            sets.join(strand.start.block, end.block);
     }
 
     std::vector<Component> components;
     std::unordered_map<int, int> componentOfLeader;
     std::vector<int> localIds;
     for (int block = 0; block < std::ssize(blocks); ++block) {
-        const auto [entry, isNew] = componentOfLeader.try_emplace(leaderOf(block), components.size());
+        const auto [entry, isNew] = componentOfLeader.try_emplace(sets.leaderOf(block), components.size());
         Component& component = isNew ? components.emplace_back() : components[entry->second];
         localIds.push_back(static_cast<int>(component.blocks.size()));
         component.blockIds.push_back(block);
         component.blocks.push_back(blocks[block]);
     }
     for (int id = 0; id < std::ssize(strands); ++id) {
-        Component& component = components[componentOfLeader[leaderOf(strands[id].start.block)]];
+        Component& component = components[componentOfLeader[sets.leaderOf(strands[id].start.block)]];
         component.strandIds.push_back(id);
         Strand& strand = component.strands.emplace_back(strands[id]);
         strand.start.block = localIds[strand.start.block];

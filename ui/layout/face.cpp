@@ -8,7 +8,7 @@ constexpr double chevronRoom = 14;
 constexpr double wordGap = 7;
 constexpr double columnGap = 12;
 constexpr double headerBaseline = 16;
-constexpr double narrowestCard = 52;
+constexpr double narrowestCard = 44;
 constexpr double widestTitle = 250;
 constexpr double widestKey = 210;
 constexpr double widestValue = 130;
@@ -61,7 +61,8 @@ std::vector<std::pair<Category, double>> mixOf(const Outline& outline, int box)
 bool isOneLayer(const Item& item)
 {
     const bool isTelling = item.category == Category::Layer ? item.cardCount <= 10 : item.cardCount <= 4;
-    return item.kind == Kind::Series || (item.kind != Kind::Aside && item.layerCount <= 1 && isTelling);
+    return item.kind == Kind::Series
+        || (item.kind != Kind::Aside && (item.layerCount <= 1 || item.cardCount <= 3) && isTelling);
 }
 
 } // namespace
@@ -71,7 +72,8 @@ Face makeFace(const Outline& outline, int id, bool isOpen, bool showsNames, QSiz
     const Item& item = outline[id];
     Caption caption = captionOf(outline, id, isOpen, showsNames);
     Face face;
-    double width = std::max({setHeader(face, caption, item.isCard()), narrowestCard, least.width()});
+    const double headerWidth = setHeader(face, caption, item.isCard());
+    double width = std::max({headerWidth, narrowestCard, least.width()});
     double height = headerHeight + (caption.lines.empty() ? 0 : 3);
     for (Caption::Line& line : caption.lines) {
         const double baseline = height + Face::lineHeight - 3.5;
@@ -96,6 +98,8 @@ Face makeFace(const Outline& outline, int id, bool isOpen, bool showsNames, QSiz
     for (Text& text : face.texts) {
         if (text.style == Style::Value)
             text.position.setX(face.size.width() - padding - text.width);
+        else if (item.isCard() && caption.lines.empty())
+            text.position += QPointF(face.size.width() - headerWidth, face.size.height() - headerHeight) / 2;
     }
     return face;
 }

@@ -8,9 +8,10 @@ constexpr double laneWidth = 10;
 constexpr double inletSpacing = 14;
 constexpr double arrowRoom = 7;
 
-/// What dot tries hardest to keep straight: first a lane, then the path from box to box.
+/// What dot tries hardest to keep straight: the longest path, then a lane, then any edge from box to box.
+constexpr int trunkWeight = 16;
 constexpr int laneWeight = 8;
-constexpr int trunkWeight = 4;
+constexpr int stepWeight = 3;
 constexpr int turnWeight = 1;
 
 /// As early as can be; but a chain that only prepares an input sits just above its consumer.
@@ -46,6 +47,26 @@ std::vector<int> rankBlocks(const std::vector<Block>& blocks, const std::vector<
     return ranks;
 }
 
+/// For each block on the longest path, the one before it; -1 for the others.
+std::vector<int> findTrunk(size_t blockCount, std::vector<Strand> strands)
+{
+    std::ranges::stable_sort(strands, {}, [](const Strand& strand) { return strand.start.block; });
+    std::vector<int> lengths(blockCount);
+    std::vector<int> previous(blockCount, -1);
+    for (const Strand& strand : strands) {
+        for (const Terminal& end : strand.ends) {
+            if (lengths[end.block] <= lengths[strand.start.block]) {
+                lengths[end.block] = lengths[strand.start.block] + 1;
+                previous[end.block] = strand.start.block;
+            }
+        }
+    }
+    std::vector<int> trunk(blockCount, -1);
+    for (auto block = std::ranges::max_element(lengths) - lengths.begin(); block >= 0; block = previous[block])
+        trunk[block] = previous[block];
+    return trunk;
+}
+
 /// Ranks the blocks, has dot place them and the lanes between them, and joins those places up.
 class RankedLayout {
 public:
@@ -53,6 +74,7 @@ public:
         : m_blocks(blocks)
         , m_strands(strands)
         , m_ranks(rankBlocks(blocks, strands))
+        , m_trunk(findTrunk(blocks.size(), strands))
         , m_rows(std::ranges::max(m_ranks) + 1)
     {
         for (const Block& block : blocks) {
@@ -100,7 +122,8 @@ private:
         const auto isAdded = [&](int box) { return box >= std::ssize(m_blocks); };
         const int weight = isLane(from.block) && isLane(to.block) ? laneWeight
             : isAdded(from.block) || isAdded(to.block)            ? turnWeight
-                                                                  : trunkWeight;
+            : m_trunk[to.block] == from.block                     ? trunkWeight
+                                                                  : stepWeight;
         m_graph.edges.push_back({from.block, from.offset, to.block, to.offset, weight});
         return static_cast<int>(m_graph.edges.size()) - 1;
     }
@@ -215,6 +238,7 @@ private:
     const std::vector<Block>& m_blocks;
     const std::vector<Strand>& m_strands;
     std::vector<int> m_ranks; ///< Of the graph's boxes: the blocks, then the points of lanes.
+    std::vector<int> m_trunk;
     std::vector<Row> m_rows;
     RankedGraph m_graph;
     std::vector<std::vector<int>> m_laneEdges; ///< For each strand, from its start down.

@@ -217,7 +217,8 @@ private:
             const QRectF& rect = m_boxes[net.source].rect;
             net.label.position = m_isAcross ? QPointF(rect.right() + labelGap, rect.center().y() + net.offset - 4)
                                             : QPointF(rect.center().x() + net.offset + labelGap, rect.bottom() + 13);
-            if (net.targets.empty())
+            const bool isAlone = &net == &m_scene.nets.back() || (&net + 1)->source != net.source;
+            if (net.targets.empty() && isAlone)
                 net.label.position += m_isAcross ? QPointF(0, 7.5) : QPointF(-labelGap - net.label.width / 2, 0);
         }
     }

@@ -116,6 +116,15 @@ int variableOf(const Flow& flow, int next)
     return -1;
 }
 
+/// A While's body may hand on an op's own result, and the variable then has no NextValue to say so.
+void addNextValue(Lines& lines, const Outline& outline, NodeRef variable)
+{
+    const Forms& forms = outline.flow().forms();
+    const int next = forms.sourceOf(variable.site->tensor(variable.site->body.results[variable.index])).node;
+    if (next >= 0 && forms[next] != Form::NextValue)
+        lines.push_back({"next is", displayText(lastSegment(outline.index()[next]->name))});
+}
+
 Caption captionOfCard(const Outline& outline, int item, bool showsNames)
 {
     const int card = outline[item].node;
@@ -137,6 +146,8 @@ Caption captionOfCard(const Outline& outline, int item, bool showsNames)
         caption.lines.back().key = "value";
     }
     addRows(caption.lines, outline, card);
+    if (form == Form::Variable && node->role == Role::Argument)
+        addNextValue(caption.lines, outline, node);
     addStubs(caption.lines, outline, item);
     return caption;
 }
@@ -146,16 +157,20 @@ void addContents(Lines& lines, const Outline& outline, int box)
     const Item& item = outline[box];
     QStringList ops;
     Lines weights;
-    for (int id = box + 1; id < item.end && item.layerCount <= 1 && item.kind != Kind::Series; ++id) {
+    for (int id = box + 1;
+         id < item.end && (item.layerCount <= 1 || item.cardCount <= mostListedOps) && item.kind != Kind::Series;
+         ++id) {
         if (!outline[id].isCard())
             continue;
         const int card = outline[id].node;
-        if (item.cardCount <= mostListedOps)
+        if (item.cardCount <= mostListedOps && item.kind != Kind::Aside)
             ops << displayText(outline.index()[card]->op);
         for (const Row& row : outline.flow().rows(card)) {
             const bool isLayer = outline[id].category == Category::Layer && weights.size() < 3 && !item.isAside;
-            if (isLayer && outline[id].parameters > 0)
-                append(weights, lineOf(outline, card, row));
+            if (!isLayer || outline[id].parameters == 0)
+                continue;
+            if (Caption::Line line = lineOf(outline, card, row); line.value.startsWith(u'⟨'))
+                append(weights, std::move(line));
         }
     }
     const bool countsParameters = item.parameters > 0 && weights.empty() && !item.isAside;

@@ -4,10 +4,12 @@ namespace gs::picture {
 namespace {
 
 /// A model this small is shown whole.
-constexpr int smallModelCards = 24;
+constexpr int smallModelCards = 36;
 /// About what a few screens hold.
 constexpr int boxBudget = 70;
-constexpr int fewestBoxes = 6;
+constexpr int fewestBoxes = 4;
+/// A recurrent layer has up to this many matrix products.
+constexpr int mostProductsInLayer = 8;
 
 class FirstView {
 public:
@@ -15,8 +17,10 @@ public:
         : m_items(items)
         , m_outline(outline)
     {
-        for (const int child : outline.children(0))
+        for (const int child : outline.children(0)) {
             m_modelCards += items[child].isAside ? 0 : items[child].cardCount;
+            m_modelLayers += items[child].isAside ? 0 : items[child].layerCount;
+        }
         for (Item& item : items) {
             const bool isFirstSection = item.kind == Kind::Section && !follows(item, Kind::Section);
             item.opensAtFirst = item.kind == Kind::Branch || isFirstSection;
@@ -47,11 +51,12 @@ private:
         return false;
     }
 
+    /// Leaves out long runs of like boxes, which are taken in at a glance.
     int boxesIn(int box) const
     {
         int count = 0;
         for (int id = box + 1; id < m_items[box].end; id = m_items[id].opensAtFirst ? id + 1 : m_items[id].end)
-            count += !m_items[id].opensAtFirst && !m_items[id].isAside;
+            count += !m_items[id].opensAtFirst && !m_items[id].isAside && m_items[id].repeats < boxBudget / 4;
         return count;
     }
 
@@ -70,17 +75,26 @@ private:
         }
     }
 
-    bool isBulk(const Item& item) const { return item.cardCount * 2 > m_modelCards && item.repeats == 1; }
+    /// It is most of the model, and not just its largest layer.
+    bool isBulk(const Item& item) const
+    {
+        const bool isOneOfLayers = item.layerCount > 0 && item.layerCount < m_modelLayers && !holdsLayers(item);
+        return item.cardCount * 2 > m_modelCards && item.repeats == 1 && !isOneOfLayers;
+    }
     bool isNew(const Item& item) const { return !m_shownStructures.contains(item.structure); }
     /// It is more than a single layer.
     static bool holdsLayers(const Item& item)
     {
-        return item.layerCount > (item.kind == Kind::Loop || item.kind == Kind::Block ? 0 : 1);
+        return item.cardCount > 3
+            && item.layerCount > (item.hasLoop                   ? mostProductsInLayer
+                                      : item.kind == Kind::Block ? 0
+                                                                 : 1);
     }
 
     std::vector<Item>& m_items;
     const Outline& m_outline;
     int m_modelCards = 0;
+    int m_modelLayers = 0;
     int m_boxes = 0;
     std::unordered_set<uint64_t> m_shownStructures;
 };

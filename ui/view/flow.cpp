@@ -149,8 +149,8 @@ void Flow::hostLeftovers()
         };
         for (const int index : site->body.order) {
             const int source = isLeft(index) ? m_forms.sourceOf({site->node(index), 0}).node : -1;
-            if (m_forms.isCard(source) && (*m_index)[source].site == site)
-                hostOf(index) = source;
+            if (source >= 0 && (!site->caller || (*m_index)[source].site == site))
+                hostOf(index) = m_hosts[source];
         }
         for (const int index : site->body.order | std::views::reverse) {
             for (const Use& use : site->body.uses[index]) {

@@ -177,7 +177,10 @@ Form Forms::formOfRead(NodeRef node, size_t firstCardOfSite) const
     const Site& site = *node.site;
     const bool isUsed = !site.body.uses[node.index].empty();
     const Form passed = passedForm(node);
-    if (passed == Form::Embedded && isUsed && !waitsForCard(node))
+    // A SavedModel keeps a spare read of each variable.
+    const bool isSpare = passed == Form::Embedded && resultPosition(node) < 0 && node->op == "ReadVariableOp"
+        && site.body.uses[node->inputs[0].node].size() > 1;
+    if (passed == Form::Embedded && (isUsed || isSpare) && !waitsForCard(node))
         return passed;
     if (!m_hidesPlumbing || !isIdentity(*node) || passed == Form::Op)
         return Form::Op;
@@ -190,7 +193,8 @@ Form Forms::formOfRead(NodeRef node, size_t firstCardOfSite) const
     const Port input = node->inputs[0];
     const bool followsSwitch =
         site.body.nodes[input.node].role == Role::Switch && constructs(site).duties[input.node] == Duty::Plumbing;
-    const bool isNoise = (isUsed || followsSwitch || site.caller) && hasStockName(*node);
+    const bool followsCaller = site.body.nodes[input.node].hasCallees();
+    const bool isNoise = (isUsed || followsSwitch || followsCaller || site.caller) && hasStockName(*node);
     return isNoise && (site.caller || !waitsForCard(node)) ? passed : Form::Op;
 }
 

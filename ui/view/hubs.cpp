@@ -3,7 +3,8 @@
 namespace gs::picture {
 namespace {
 
-constexpr size_t fewestHubNeighbours = 7;
+constexpr size_t fewestHubConsumers = 8;
+constexpr size_t fewestHubSources = 16;
 constexpr size_t mostControlNeighbours = 4;
 /// A fan this wide is unreadable, even on the main path.
 constexpr size_t widestFan = 24;
@@ -12,17 +13,17 @@ constexpr size_t widestFan = 24;
 using Neighbours = std::map<int, std::map<int, std::vector<int>>>;
 
 /// An outlier by Tukey's rule, among boxes that have any neighbour.
-size_t hubThreshold(const Neighbours& neighbours, int spread)
+size_t hubThreshold(const Neighbours& neighbours, int spread, size_t fewest)
 {
     std::vector<size_t> degrees;
     for (const auto& [unit, links] : neighbours)
         degrees.push_back(links.size());
     std::ranges::sort(degrees);
     if (degrees.size() < 4)
-        return fewestHubNeighbours;
+        return fewest;
     const size_t lower = degrees[(degrees.size() - 1) / 4];
     const size_t upper = degrees[(degrees.size() - 1) * 3 / 4];
-    return std::clamp(upper + spread * (upper - lower) + 1, fewestHubNeighbours, widestFan);
+    return std::clamp(upper + spread * (upper - lower) + 1, fewest, widestFan);
 }
 
 class HubFinder {
@@ -41,8 +42,9 @@ public:
 
     void cutData(bool sparesPath, std::vector<int>& cut)
     {
-        const size_t mostSources = hubThreshold(m_sources, 1);
-        cutFans(m_consumers, m_sources, hubThreshold(m_consumers, 4), sparesPath ? Spare::First : Spare::None, cut);
+        const size_t mostSources = hubThreshold(m_sources, 1, fewestHubSources);
+        const size_t mostConsumers = hubThreshold(m_consumers, 4, fewestHubConsumers);
+        cutFans(m_consumers, m_sources, mostConsumers, sparesPath ? Spare::First : Spare::None, cut);
         cutFans(m_sources, m_consumers, mostSources, sparesPath ? Spare::Last : Spare::None, cut);
     }
 

@@ -41,6 +41,7 @@ void addTo(Item& box, const Item& child)
     if (rankOf(child.category) < rankOf(box.category))
         box.category = child.category;
     box.hasSeveralDevices |= child.hasSeveralDevices || child.device != box.device;
+    box.hasLoop |= child.hasLoop || box.kind == Kind::Loop;
     box.cardCount += child.cardCount;
     box.nodeCount += child.nodeCount;
     box.layerCount += child.layerCount;

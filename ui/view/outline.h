@@ -12,6 +12,7 @@ struct Item {
     DType dtype = DType::Invalid; ///< Of its last result.
     bool isAside = false;
     bool opensAtFirst = false;
+    bool hasLoop = false; ///< It is one, or holds one.
     int parent = -1;
     int end = 0;
     int node = -1; ///< A card's own, a caller, or a v1 loop's LoopCond.

@@ -1,6 +1,7 @@
 #include "ui/view/outline.h"
 
 #include "ui/view/folding.h"
+#include "ui/view/labels.h"
 
 namespace gs::picture {
 namespace {
@@ -14,6 +15,18 @@ uint64_t combine(uint64_t hash, uint64_t value)
 bool isFold(Kind kind)
 {
     return kind == Kind::Block || kind == Kind::Series || kind == Kind::Section;
+}
+
+/// Joins the names of a wrapper and what it holds, leaving out a repeat and the names that tf.function gives calls.
+void extendTitle(std::string& title, std::string_view name)
+{
+    const auto isCall = [](std::string_view text) {
+        return (text.starts_with("PartitionedCall") || text.starts_with("StatefulPartitionedCall"))
+            && text.find('/') == std::string_view::npos;
+    };
+    if (isCall(name) || lastSegment(title) == name)
+        return;
+    title = isCall(title) ? std::string(name) : fmt::format("{}/{}", title, name);
 }
 
 } // namespace
@@ -106,8 +119,7 @@ private:
             if (inner == unit.scope) {
                 if (unit.cards.size() == 1 && !isTitled) {
                     item.kind = Kind::Card;
-                    if (!m_scopes.all[inner].path.ends_with(m_flow.index()[first]->name))
-                        item.title += '/' + std::string(m_scopes.leafOf[first]);
+                    extendTitle(item.title, m_scopes.leafOf[first]);
                 }
                 return;
             }
@@ -118,7 +130,7 @@ private:
             unit.scope = inner;
             adoptScope(item, inner);
             if (!isTitled)
-                item.title += '/' + std::string(scope.segment);
+                extendTitle(item.title, scope.segment);
             if (scope.kind != Kind::Scope)
                 item.kind = scope.kind;
         }

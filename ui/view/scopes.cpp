@@ -23,6 +23,7 @@ public:
         , m_forms(flow.forms())
         , m_simplifications(simplifications)
         , m_result(result)
+        , m_isUnconnected(findUnconnected(flow))
     {
         result.all.push_back({.kind = Kind::Root});
         for (const Site* site : m_index.sites())
@@ -84,7 +85,9 @@ private:
     /// The title of the aside that a top-level node is in, if any.
     std::string_view asideOf(int id) const
     {
-        std::string_view title = m_simplifications.movesAside ? asideTitles[static_cast<int>(m_index.purpose(id))] : "";
+        std::string_view title;
+        if (m_simplifications.movesAside)
+            title = m_isUnconnected[id] ? "Unconnected" : asideTitles[static_cast<int>(m_index.purpose(id))];
         const std::string_view name = m_index[id]->name;
         for (const auto& [chosen, isAside] : m_simplifications.isAside) {
             const bool isNamesake = chosen.size() == name.size() + 1 && chosen.starts_with(name);
@@ -174,6 +177,7 @@ private:
     const Forms& m_forms;
     const Simplifications& m_simplifications;
     Scopes& m_result;
+    const std::vector<bool> m_isUnconnected;
     std::unordered_map<Key, int, KeyHash> m_children;
     std::string m_sitePrefix;
     std::vector<int> m_constructScopes;

@@ -39,4 +39,7 @@ struct Scopes {
     int childHolding(int scope, int card) const;
 };
 
+/// For each top-level node, whether it belongs to the model and yet no edge ties it to a main input or output.
+std::vector<bool> findUnconnected(const Flow& flow);
+
 } // namespace gs::picture
