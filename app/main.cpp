@@ -19,5 +19,6 @@ int main(int argc, char** argv)
     gs::addPlotCommand(program);
     gs::addDiffCommand(program);
     gs::addExportCommand(program);
+    gs::addOpsCommand(program);
     return program.parseAndRun(argc, argv);
 }

@@ -12,6 +12,7 @@ void addRunCommand(Command& program);
 void addDebugCommand(Command& program);
 void addPlotCommand(Command& program);
 void addDiffCommand(Command& program);
+void addOpsCommand(Command& program);
 void addExportCommand(Command& program);
 
 } // namespace gs

@@ -38,3 +38,6 @@ set(public ${PROJECT_SOURCE_DIR}/../shared/corpus/public)
 if(EXISTS ${public})
     graphstep_corpus(public ${public})
 endif()
+
+add_test(NAME command_line COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_command_line.py)
+set_tests_properties(command_line PROPERTIES ENVIRONMENT "GRAPHSTEP=$<TARGET_FILE:graphstep>;OMP_WAIT_POLICY=passive")

@@ -1,6 +1,5 @@
 #include "engine/debug/debugger.h"
-#include "engine/debug/json.h"
-#include "engine/io/files.h"
+#include "tests/engine/recorded_case.h"
 #include "tests/engine/sketch.h"
 
 #include <QtTest>
@@ -12,23 +11,6 @@ using namespace gs;
 using namespace gs::sketch;
 
 namespace {
-
-RunOptions optionsOf(const std::string& folder, const Json& run, const QTemporaryDir& scratch)
-{
-    RunOptions options{.inits = run.value("init", std::vector<std::string>{})};
-    for (const auto& fetch : run["fetches"].items())
-        options.fetches.push_back(fetch.key());
-    NamedTensors feeds;
-    for (const auto& [key, value] : readNpz(folder + "/arrays.npz")) {
-        for (const auto& feed : run["feeds"].items()) {
-            if (feed.value() == key)
-                feeds.emplace_back(feed.key(), value);
-        }
-    }
-    if (!feeds.empty())
-        writeNpz(options.feedFiles.emplace_back(scratch.filePath("feeds.npz").toStdString()), feeds);
-    return options;
-}
 
 std::vector<Tensor> everythingIn(const State& state)
 {
@@ -70,23 +52,16 @@ class TimeTravelTest : public QObject {
 private slots:
     void walksMatchAStraightRun_data()
     {
-        QTest::addColumn<QString>("folder");
-        for (const char* group : {"corpus/flow", "corpus/examples"}) {
-            for (const QFileInfo& entry : QDir(group).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot))
-                QTest::newRow(qPrintable(entry.fileName())) << entry.filePath();
-        }
+        addCaseRows({"corpus/flow", "corpus/examples"});
     }
 
     void walksMatchAStraightRun()
     {
         QFETCH(QString, folder);
-        const Json description = Json::parse(readFile(folder.toStdString() + "/case.json"));
-        const auto run = std::ranges::find_if(description["runs"],
-                                              [](const Json& candidate) { return !candidate.contains("error_node"); });
-        QVERIFY(run != description["runs"].end());
-        const QTemporaryDir scratch;
-        const RunOptions options = optionsOf(folder.toStdString(), *run, scratch);
-        const ModelPtr opened = openModel(folder.toStdString() + "/" + description["model"].get<std::string>());
+        const RecordedCase recorded(folder.toStdString());
+        QVERIFY(!recorded.goodRuns.empty());
+        const ModelPtr& opened = recorded.model;
+        const RunOptions& options = recorded.goodRuns.front();
 
         std::string printedOnce;
         Debugger straight(opened, options, [&](std::string_view text) { printedOnce += text; });
