@@ -27,7 +27,8 @@ int printOps()
         else if (op)
             shaped.push_back(name);
     }
-    fmt::print("# Ops\n\nThis page is the output of `graphstep ops`. An op that is in neither list still loads and is drawn. It blocks only\n"
+    fmt::print("# Ops\n\nThis page is the output of `graphstep ops`. An op that is in neither list still loads and is "
+               "drawn. It blocks only\n"
                "what depends on it, and feeding its output bypasses it.\n");
     printGroup("Ops that run", "With their attributes and the dtypes that TensorFlow gives them on a CPU.", running);
     printGroup("Ops with static shapes alone", "These do not run.", shaped);

@@ -27,7 +27,8 @@ RecordedCase::RecordedCase(const std::string& folder)
         for (const auto& feed : run["feeds"].items())
             feeds.emplace_back(feed.key(), arrays.at(feed.value()));
         if (!feeds.empty())
-            writeNpz(options.feedFiles.emplace_back(scratch.filePath("%1.npz").arg(goodRuns.size()).toStdString()), feeds);
+            writeNpz(options.feedFiles.emplace_back(scratch.filePath("%1.npz").arg(goodRuns.size()).toStdString()),
+                     feeds);
     }
 }
 

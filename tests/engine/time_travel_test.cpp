@@ -50,10 +50,7 @@ class TimeTravelTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void walksMatchAStraightRun_data()
-    {
-        addCaseRows({"corpus/flow", "corpus/examples"});
-    }
+    void walksMatchAStraightRun_data() { addCaseRows({"corpus/flow", "corpus/examples"}); }
 
     void walksMatchAStraightRun()
     {

@@ -1,6 +1,6 @@
 // Every kernel and shape rule that the corpus reaches is given wrong ranks, sizes, indices and attributes.
 // Each must answer with an Error or with a result of the shape that its rule promises.
-// GRAPHSTEP_ROUNDS asks for more rounds than the quick default.
+// GRAPHSTEP_ROUNDS asks for more rounds than the quick default, and GRAPHSTEP_VERBOSE prints each before it runs.
 
 #include "engine/ops/registry.h"
 #include "engine/run/session.h"
@@ -41,7 +41,8 @@ public:
     {
         const std::string& name = signature.attrs[below(signature.attrs.size())].name;
         const auto counts = [&](const ArgSignature& arg) { return arg.numberAttr == name; };
-        if (!def.attr().contains(name) || std::ranges::any_of(signature.inputs, counts) || std::ranges::any_of(signature.outputs, counts))
+        if (!def.attr().contains(name) || std::ranges::any_of(signature.inputs, counts)
+            || std::ranges::any_of(signature.outputs, counts))
             return;
         tensorflow::AttrValue& value = def.mutable_attr()->at(name);
         if (value.has_i())
@@ -61,7 +62,8 @@ public:
 private:
     int64_t oddNumber()
     {
-        constexpr int64_t numbers[] = {0, 1, -1, 2, -2, 3, 7, -7, 40, -1000, INT32_MIN, int64_t{1} << 40, INT64_MAX, INT64_MIN};
+        constexpr int64_t numbers[] = {0,         1,        -1, 2, -2, 3, 7, -7, 40, -1000, INT32_MIN, int64_t{1} << 40,
+                                       INT64_MAX, INT64_MIN};
         return numbers[below(std::size(numbers))];
     }
 
@@ -97,7 +99,9 @@ std::optional<std::vector<Fact>> promisedBy(const Op& op, const Node& node, cons
 {
     std::vector<Fact> facts;
     for (const Tensor& input : inputs)
-        facts.push_back(isNumeric(input.dtype()) ? Fact{input.dtype(), input.shape(), input} : Fact{input.dtype(), isHandle(input) ? Shape::unknown() : input.shape()});
+        facts.push_back(isNumeric(input.dtype())
+                            ? Fact{input.dtype(), input.shape(), input}
+                            : Fact{input.dtype(), isHandle(input) ? Shape::unknown() : input.shape()});
     std::vector<const Fact*> pointers;
     for (const Fact& fact : facts)
         pointers.push_back(&fact);
@@ -117,7 +121,10 @@ std::optional<std::vector<Fact>> promisedBy(const Op& op, const Node& node, cons
 std::string misbehaviourOf(const Node& node, const std::vector<Tensor>& inputs, Resources resources)
 {
     const Op& op = *opRegistry().find(node.op);
-    const auto promised = promisedBy(op, node, inputs);
+    auto promised = promisedBy(op, node, inputs);
+    // As in TensorFlow, these take the shape that the graph declares for them on trust.
+    if (node.op == "PlaceholderWithDefault" || node.op == "TensorListGetItem" || node.op == "TensorListPopBack")
+        promised.reset();
     std::vector<Tensor> outputs;
     try {
         outputs = runKernel(op.kernel(node), inputs, node.outputCount(), resources, {});
@@ -129,8 +136,10 @@ std::string misbehaviourOf(const Node& node, const std::vector<Tensor>& inputs, 
     for (size_t output = 0; output < outputs.size(); ++output) {
         if (!outputs[output].hasValue())
             return fmt::format("output {} has no value", output);
-        if (promised && !isHandle(outputs[output]) && !(*promised)[output].shape.isCompatibleWith(outputs[output].shape()))
-            return fmt::format("output {} has shape {}, but its rule says {}", output, outputs[output].shape(), (*promised)[output].shape);
+        if (promised && !isHandle(outputs[output])
+            && !(*promised)[output].shape.isCompatibleWith(outputs[output].shape()))
+            return fmt::format("output {} has shape {}, but its rule says {}", output, outputs[output].shape(),
+                               (*promised)[output].shape);
     }
     return {};
 }
@@ -157,7 +166,7 @@ private slots:
     {
         QFETCH(QString, folder);
         const RecordedCase recorded(folder.toStdString());
-        const int rounds = std::max(qEnvironmentVariableIntValue("GRAPHSTEP_ROUNDS"), 12);
+        const int rounds = std::max(qEnvironmentVariableIntValue("GRAPHSTEP_ROUNDS"), 40);
         const bool isVerbose = qEnvironmentVariableIsSet("GRAPHSTEP_VERBOSE");
         Spoiler spoiler(1);
         for (const RunOptions& options : recorded.goodRuns) {
