@@ -126,6 +126,8 @@ std::string readTextFile(const fs::path& file)
         namingFile(file, [&] { text = toUtf8(text, "UTF-16"); });
     if (constexpr std::string_view mark = "\xef\xbb\xbf"; text.starts_with(mark))
         text.erase(0, mark.size());
+    if (text.find('\n') == std::string::npos)
+        std::ranges::replace(text, '\r', '\n');
     return text;
 }
 

@@ -10,7 +10,7 @@ namespace gs {
 /// Throws an Error that names the file and the cause.
 std::string readFile(const std::filesystem::path& file);
 
-/// The file as UTF-8, without the byte-order mark that Windows programs write.
+/// The file as UTF-8, without the byte-order mark that Windows programs write, or old Macs' line ends.
 std::string readTextFile(const std::filesystem::path& file);
 
 /// A text file's first words, from its first bytes: without a byte-order mark or blanks, for telling its kind.

@@ -36,6 +36,21 @@ void addMargin(QCPAxis& axis, double share)
     axis.scaleRange(1 + share, isLog ? std::sqrt(range.lower) * std::sqrt(range.upper) : range.center());
 }
 
+/// QCustomPlot measures bars in pixels, which goes wrong before the plot has been laid out.
+void fitBars(QCustomPlot& plot)
+{
+    QCPRange range = plot.xAxis->range();
+    for (int index = 0; index < plot.plottableCount(); ++index) {
+        const auto* bars = qobject_cast<QCPBars*>(plot.plottable(index));
+        if (!bars || bars->data()->isEmpty() || plot.xAxis->scaleType() != QCPAxis::stLinear)
+            return;
+        const QCPRange own(bars->dataMainKey(0) - bars->width() / 2,
+                           bars->dataMainKey(bars->dataCount() - 1) + bars->width() / 2);
+        range = index == 0 ? own : range.expanded(own);
+    }
+    plot.xAxis->setRange(range);
+}
+
 QString numberText(double value)
 {
     // Most values were float32, whose shortest digits are the ones that people know.
@@ -110,6 +125,7 @@ void Chart::fit()
         addMargin(*m_plot->yAxis, 1.0 / (map->data()->valueSize() - 1));
     } else {
         const bool standsOnZero = m_shown->kind == PlotKind::Bar && m_plot->yAxis->range().lower == 0;
+        fitBars(*m_plot);
         addMargin(*m_plot->xAxis, 0.04);
         addMargin(*m_plot->yAxis, 0.1);
         if (standsOnZero)
@@ -147,7 +163,6 @@ void Chart::paintOn(QPaintDevice& device, QSize size, double scale, bool isVecto
     QCPPainter painter;
     painter.begin(&device);
     painter.setMode(QCPPainter::pmVectorized, isVector);
-    painter.setMode(QCPPainter::pmNonCosmetic);
     painter.scale(scale, scale);
     m_plot->toPainter(&painter, size.width(), size.height());
 }

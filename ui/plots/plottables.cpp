@@ -18,6 +18,12 @@ double drawable(double value, bool isLog)
     return std::abs(value) < largest && (!isLog || value > 0) ? value : qQNaN();
 }
 
+/// A width of 0 is one pixel of the device, which Qt draws hundreds of times faster.
+QPen penFor(const Series& series, const QColor& colour)
+{
+    return {colour, series.x.size() <= mostSmoothPoints ? 1.8 : 0};
+}
+
 template <class Point>
 QVector<Point> pointsOf(const Series& series, const PlotData& data, double shift = 0)
 {
@@ -41,7 +47,7 @@ QCPAbstractPlottable* addGraph(QCustomPlot& plot, const Series& series, const Pl
     QCPGraph* graph = plot.addGraph();
     graph->data()->set(pointsOf<QCPGraphData>(series, data), std::ranges::is_sorted(series.x));
     const bool isSparse = series.x.size() <= mostSmoothPoints;
-    graph->setPen(QPen(colour, isSparse ? 1.8 : 1));
+    graph->setPen(penFor(series, colour));
     graph->setAntialiased(isSparse);
     graph->setAntialiasedScatters(isSparse);
     graph->setLineStyle(data.kind == PlotKind::Line      ? QCPGraph::lsLine
@@ -58,7 +64,7 @@ QCPAbstractPlottable* addCurve(QCustomPlot& plot, const Series& series, const Pl
 {
     auto* curve = new QCPCurve(plot.xAxis, plot.yAxis);
     curve->data()->set(pointsOf<QCPCurveData>(series, data), true);
-    curve->setPen(QPen(colour, series.x.size() <= mostSmoothPoints ? 1.8 : 1));
+    curve->setPen(penFor(series, colour));
     return curve;
 }
 
@@ -159,7 +165,8 @@ void addColourBar(QCustomPlot& plot, QCPColorMap& map, const ColourScale& scale,
     bar->setRangeDrag(false);
     bar->setRangeZoom(false);
     bar->setMarginGroup(QCP::msTop | QCP::msBottom, plot.axisRect()->marginGroup(QCP::msTop));
-    styleAxis(*bar->axis(), theme);
+    for (QCPAxis* axis : bar->axis()->axisRect()->axes())
+        styleAxis(*axis, theme);
     map.setColorScale(bar);
     map.setGradient(gradient);
     map.setDataRange({scale.low(), scale.high() > scale.low() ? scale.high() : scale.low() + 1});

@@ -82,8 +82,10 @@ void ClassList::setLabels(QStringList labels, const QString& fileName)
 {
     constexpr int widestName = 130;
     m_labels = std::move(labels);
-    m_choose->setText(fontMetrics().elidedText(fileName, Qt::ElideMiddle, widestName).replace('&', "&&"));
-    m_offset->show();
+    m_choose->setText(fileName.isEmpty()
+                          ? "Labels…"
+                          : fontMetrics().elidedText(fileName, Qt::ElideMiddle, widestName).replace('&', "&&"));
+    m_offset->setVisible(!m_labels.isEmpty());
     guessOffset();
     fill();
 }

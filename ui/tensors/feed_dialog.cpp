@@ -110,6 +110,7 @@ FeedDialog::FeedDialog(FeedTarget target, const QString& text, std::filesystem::
     grid->addLayout(makeSources(), 1, 0);
     grid->addWidget(m_preview, 1, 1);
     auto* footer = new QHBoxLayout;
+    footer->setSpacing(20);
     footer->addWidget(m_verdict, 1);
     footer->addWidget(buttons, 0, Qt::AlignBottom);
     grid->addLayout(footer, 2, 0, 1, 2);
@@ -259,6 +260,10 @@ void FeedDialog::showReading(const Reading& reading)
         return read();
     if (reading.table)
         m_options->setColumns(*reading.table);
+    if (reading.table && m_target.dtype != DType::String)
+        m_options->untickText(*reading.table);
+    if (reading.text != text())
+        return;
     m_fits = reading.value.hasValue();
     m_accept->setEnabled(m_fits);
     m_preview->setTensor(reading.value, QString::fromStdString(m_target.name));

@@ -19,7 +19,7 @@ FeedOptions::FeedOptions()
     addChoice("fit", "Fit", {{"", "Stretch"}, {"crop", "Crop the middle"}});
     addChoice("method", "Resampling", {{"", "Bilinear"}, {"nearest", "Nearest pixel"}});
     addChoice("order", "Channels", {{"", "RGB"}, {"bgr", "BGR"}});
-    addText("scale", "Range", "As is usual for the source", {"0..255", "0..1", "-1..1"});
+    addText("scale", "Range", "0..255", {"0..255", "0..1", "-1..1"});
     addText("mean", "Subtract", "Nothing", {"0.485,0.456,0.406", "103.939,116.779,123.68", "127.5"});
     addText("std", "Divide by", "Nothing", {"0.229,0.224,0.225", "127.5"});
     addRow("columns", "Columns", m_columns);
@@ -115,6 +115,8 @@ bool FeedOptions::offerOnly(const std::vector<std::string_view>& keys)
         if (!isOffered)
             kept.set(key, "");
     }
+    m_fields["scale"]->findChild<QLineEdit*>()->setPlaceholderText(
+        std::ranges::count(keys, "resize") > 0 ? "0..255" : "What suits the dtype");
     const bool isChanged = kept.toString() != m_values.toString();
     if (isChanged)
         setFrom(kept);
@@ -143,6 +145,16 @@ void FeedOptions::setColumns(const TableLayout& layout)
     }
     for (const int column : picked)
         m_columns->item(column)->setCheckState(Qt::Checked);
+}
+
+void FeedOptions::untickText(const TableLayout& layout)
+{
+    if (m_values.has("columns") || std::ranges::none_of(layout.columns, &TableLayout::Column::isNumeric))
+        return;
+    for (int column = 0; column < m_columns->count(); ++column) {
+        if (!layout.columns[column].isNumeric)
+            m_columns->item(column)->setCheckState(Qt::Unchecked);
+    }
 }
 
 void FeedOptions::readColumns()

@@ -26,6 +26,8 @@ public:
     /// Hides and unsets the others. True if that has changed the text.
     bool offerOnly(const std::vector<std::string_view>& keys);
     void setColumns(const TableLayout& layout);
+    /// Where no columns have been chosen, chooses those with numbers.
+    void untickText(const TableLayout& layout);
 
 signals:
     void edited();

@@ -46,7 +46,7 @@ void PictureView::paintEvent(QPaintEvent*)
     QPainter painter(this);
     if (m_picture.scale)
         paintLegend(painter);
-    const QRectF place = placement();
+    const QRect place = placement().toRect();
     painter.setClipRect(stage());
     painter.setRenderHint(QPainter::SmoothPixmapTransform,
                           place.width() * devicePixelRatio() < m_picture.image.width());

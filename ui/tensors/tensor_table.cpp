@@ -55,9 +55,9 @@ void TensorTable::measure()
     for (int64_t index = 0; index < m_values.size(); index += 1 + m_values.size() / samples)
         width = std::max(width, widthOf(textAt(index / columnCount(), index % columnCount())));
     const int room = std::max(viewport()->width() - m_origin.x(), 1);
-    m_cellSize = {
-        std::clamp<int>(static_cast<int>(room / std::max<int64_t>(columnCount(), 1)), std::min(width, room), room),
-        rowHeight};
+    // Whole columns fill the width, since a number cut off at the edge would look like another number.
+    const int64_t across = std::max<int64_t>(std::min<int64_t>(room / width, columnCount()), 1);
+    m_cellSize = {room / static_cast<int>(across), rowHeight};
     for (const int axis : {0, 1}) {
         const int64_t last = std::max<int64_t>(m_values.dim(axis) - pageOf(axis), 0);
         const int64_t first = std::min(m_first[axis], last);
@@ -143,8 +143,7 @@ void TensorTable::paintEvent(QPaintEvent*)
         painter.drawText(viewport()->rect(), Qt::AlignCenter, "No elements");
         return;
     }
-    const Cell end{std::min(rowCount(), m_first[0] + pageOf(0) + 1),
-                   std::min(columnCount(), m_first[1] + pageOf(1) + 1)};
+    const Cell end{std::min(rowCount(), m_first[0] + pageOf(0) + 1), std::min(columnCount(), m_first[1] + pageOf(1))};
     for (int64_t row = m_first[0]; row < end[0]; ++row) {
         for (int64_t column = m_first[1]; column < end[1]; ++column)
             paintCell(painter, {row, column});

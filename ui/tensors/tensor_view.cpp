@@ -343,8 +343,8 @@ void TensorView::save(const SaveRequest& request)
 void TensorView::setLabelsFile(const QString& path)
 {
     m_labelling.start([this, path]() -> LatestJob::Finish {
-        QStringList labels = QString::fromStdString(readTextFile(QFile::encodeName(path).toStdString()))
-                                 .split(QRegularExpression("\r\n|\r|\n"));
+        const std::string text = path.isEmpty() ? "" : readTextFile(QFile::encodeName(path).toStdString());
+        QStringList labels = QString::fromStdString(text).split(QRegularExpression("\r\n|\r|\n"));
         while (!labels.isEmpty() && labels.last().trimmed().isEmpty())
             labels.removeLast();
         return [=, this] {

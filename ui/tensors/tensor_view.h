@@ -43,7 +43,7 @@ public:
     void setMode(Mode mode);
     /// A NumPy subscript without its brackets.
     void setSlice(const QString& slice);
-    /// Names for the classes, one on each line.
+    /// Names for the classes, one on each line. An empty path removes them.
     void setLabelsFile(const QString& path);
     /// Selects an element in the table, by its flat index in the slice.
     void showElement(qint64 index);

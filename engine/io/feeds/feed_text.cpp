@@ -10,17 +10,6 @@ namespace {
 
 constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
 
-std::string escaped(std::string_view value)
-{
-    std::string text;
-    for (const unsigned char byte : value) {
-        const bool isSpecial =
-            byte < ' ' || std::string_view("%&?,/()").find(static_cast<char>(byte)) != std::string_view::npos;
-        text += isSpecial ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
-    }
-    return text;
-}
-
 std::string unescaped(std::string_view text)
 {
     std::string value;
@@ -52,6 +41,17 @@ size_t optionsMark(std::string_view text)
 }
 
 } // namespace
+
+std::string escapedOption(std::string_view value)
+{
+    std::string text;
+    for (const unsigned char byte : value) {
+        const bool isSpecial =
+            byte < ' ' || std::string_view("%&?,/()").find(static_cast<char>(byte)) != std::string_view::npos;
+        text += isSpecial ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
+    }
+    return text;
+}
 
 FeedText::FeedText(std::string_view text)
 {
@@ -163,7 +163,7 @@ void FeedText::set(const std::string& key, const std::string& value)
 void FeedText::setList(const std::string& key, const std::vector<std::string>& values)
 {
     std::vector<std::string> written;
-    std::ranges::transform(values, std::back_inserter(written), escaped);
+    std::ranges::transform(values, std::back_inserter(written), escapedOption);
     if (values.empty())
         m_options.erase(key);
     else

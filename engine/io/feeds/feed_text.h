@@ -49,4 +49,7 @@ private:
     std::map<std::string, std::string> m_options; ///< As written.
 };
 
+/// One item of an option's value, as it is written.
+std::string escapedOption(std::string_view value);
+
 } // namespace gs

@@ -13,6 +13,26 @@ bool isFilled(const std::string& cell)
     return !cell.empty();
 }
 
+bool isTotalsLabel(const std::string& cell)
+{
+    static const std::set<std::string> labels{"total", "totals", "total:", "grand total"};
+    return std::isalpha(static_cast<unsigned char>(cell[0])) && labels.contains(lowerCase(cell));
+}
+
+std::optional<int> shortWhole(std::string_view cell)
+{
+    constexpr size_t mostDigits = 4;
+    if (cell.empty() || cell.size() > mostDigits)
+        return std::nullopt;
+    int number = 0;
+    for (const char digit : cell) {
+        if (digit < '0' || digit > '9')
+            return std::nullopt;
+        number = number * 10 + digit - '0';
+    }
+    return number;
+}
+
 class TableReader {
 public:
     TableReader(std::string_view text, const FeedText& feed)
@@ -26,14 +46,25 @@ public:
     Tensor read() const
     {
         const auto values = std::make_shared<std::vector<T>>();
+        values->reserve(std::min((std::ranges::count(m_text, '\n') + 1) * m_picked.size(), m_text.size() / 2 + 1));
+        const auto append = [&](int64_t row, Cells cells) {
+            for (const int column : m_picked)
+                values->push_back(
+                    valueOf<T>(row, column, column < std::ssize(cells) ? cells[column] : std::string_view()));
+        };
         int64_t lastRow = 0;
+        // A row labelled "Total" is held back, and left out if it proves to be the last.
+        std::optional<std::pair<int64_t, std::vector<std::string>>> totals;
         const bool isComplete = forEachRow(m_text, m_layout.delimiter, [&](int64_t row, Cells cells) {
             lastRow = row;
             if (row < m_layout.firstRow || !holdsData(row, cells))
                 return true;
-            for (const int column : m_picked)
-                values->push_back(
-                    valueOf<T>(row, column, column < std::ssize(cells) ? cells[column] : std::string_view()));
+            if (const auto held = std::exchange(totals, std::nullopt))
+                append(held->first, held->second);
+            if (m_hasNumbers && isTotalsLabel(cells[0]))
+                totals.emplace(row, std::vector(cells.begin(), cells.end()));
+            else
+                append(row, cells);
             return true;
         });
         if (!isComplete)
@@ -48,33 +79,20 @@ public:
     }
 
 private:
-    /// False for empty rows, comments, a repeated header and a row of totals. Throws on a row that is too long.
+    /// False for an empty row and a repeated header. Throws on a row that is too long.
     bool holdsData(int64_t row, Cells cells) const
     {
-        const auto first = std::ranges::find_if(cells, isFilled);
         // In a single column, a quoted empty cell is how a missing value is written.
-        if (first == cells.end())
+        if (std::ranges::none_of(cells, isFilled))
             return cells.size() == 1 && m_layout.columns.size() == 1;
         const Cells beyond = cells.subspan(std::min(cells.size(), m_layout.columns.size()));
-        if (!std::isdigit(static_cast<unsigned char>(first->back())) && isNoData(cells, *first))
+        if (m_hasNumbers && std::ranges::equal(cells, m_layout.columns, {}, {}, &TableLayout::Column::name))
             return false;
         if (std::ranges::any_of(beyond, isFilled))
             throw Error(fmt::format("row {} has {} cells, but the table has {} columns", row, cells.size(),
                                     m_layout.columns.size()),
                         "Mend that row.");
         return true;
-    }
-
-    bool isNoData(Cells cells, const std::string& first) const
-    {
-        static const std::set<std::string> totals{"total", "totals", "total:", "grand total", "sum"};
-        const auto sameName = [](const std::string& cell, const TableLayout::Column& column) {
-            return cell == column.name;
-        };
-        const bool hasNumbers = std::ranges::any_of(m_layout.columns, &TableLayout::Column::isNumeric);
-        return hasNumbers
-            && (isComment(cells) || totals.contains(lowerCase(first))
-                || std::ranges::equal(cells, m_layout.columns, sameName));
     }
 
     template <class T>
@@ -101,6 +119,9 @@ private:
     template <class T>
     std::optional<T> plainValue(std::string_view cell) const
     {
+        // Tables of pixels and counts have the most cells to a megabyte.
+        if (const std::optional<int> whole = shortWhole(cell))
+            return static_cast<T>(*whole);
         if (m_layout.mark == DecimalMark::Point)
             return parseNumber<T>(cell);
         std::array<char, 40> swapped;
@@ -130,13 +151,15 @@ private:
         throw Error(fmt::format("{} holds {:?}, which is not a number", place, cell.substr(0, 60)),
                     isText ? "Take only the numbers by adding ?columns=" + m_layout.keyList(numeric)
                             + " after the file's name."
-                        : row == m_layout.firstRow ? "Mend that cell, or add ?header=yes if this row names the columns."
-                                                   : "Mend that cell.");
+                        : row == m_layout.firstRow && m_layout.columns[column].name.empty()
+                        ? "Mend that cell, or add ?header=yes if this row names the columns."
+                        : "Mend that cell.");
     }
 
     std::string_view m_text;
     TableLayout m_layout;
     std::vector<int> m_picked;
+    bool m_hasNumbers = std::ranges::any_of(m_layout.columns, &TableLayout::Column::isNumeric);
 };
 
 Tensor readAs(const TableReader& reader, DType dtype)

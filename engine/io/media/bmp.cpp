@@ -68,13 +68,13 @@ Tensor decodeBmp(std::string_view bytes, const ImageOptions& options)
 {
     require(options.channels != 2, "a BMP has 1, 3 or 4 channels, not 2");
     const Bitmap bitmap(bytes);
-    const int own = bitmap.bits > 8 ? bitmap.bits / 8 : options.paletteIndices ? 1 : 3;
+    const int own = bitmap.bits > 8 ? bitmap.bits / 8 : options.withQuirks ? 1 : 3;
     const int channels = options.channels == 0 ? own : options.channels;
     Tensor image = newImage(DType::UInt8, {std::abs(bitmap.signedHeight), bitmap.width, channels});
     uint8_t* target = image.mutableData<uint8_t>();
     for (int64_t y = 0; y < image.dim(0); ++y) {
         for (int64_t x = 0; x < bitmap.width; ++x) {
-            const Pixel pixel = bitmap.at(y, x, !options.paletteIndices);
+            const Pixel pixel = bitmap.at(y, x, !options.withQuirks);
             if (channels == 1)
                 *target++ = greyOf(pixel);
             else

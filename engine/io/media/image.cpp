@@ -46,8 +46,9 @@ Tensor decodeImage(std::string_view bytes, const ImageOptions& options)
     if (!options.sixteenBits || image.dtype() == DType::UInt16)
         return image;
     Tensor wide = cast(image, DType::UInt16);
+    const uint16_t factor = options.withQuirks && imageFormatOf(bytes) != ImageFormat::Png ? 0x100 : 0x101;
     for (uint16_t& value : wide.mutableValues<uint16_t>())
-        value *= 0x101;
+        value *= factor;
     return wide;
 }
 

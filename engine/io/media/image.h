@@ -12,13 +12,16 @@ ImageFormat imageFormatOf(std::string_view bytes);
 struct ImageOptions {
     int channels = 0; ///< 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA; 0 for those of the file.
     bool sixteenBits = false; ///< Gives uint16, scaled to its whole range.
-    bool paletteIndices = false; ///< For a BMP with a palette, the indices instead of their colours.
+    /// As TensorFlow does: a BMP's palette is ignored, the alpha added to a PNG of under 8 bits is not scaled,
+    /// and other formats are widened to 16 bits by a shift.
+    bool withQuirks = false;
 
     // For JPEG.
     int shrinkBy = 1;
     bool fancyUpscaling = true;
     bool fastTransform = false;
     bool allowTruncated = false;
+    std::optional<std::array<int64_t, 4>> crop; ///< Top, left, height and width.
 };
 
 /// uint8 or uint16 [height, width, channels], but [frames, height, width, 3] for a GIF. Throws on a damaged picture.

@@ -52,6 +52,24 @@ Tensor rgbFromCmyk(const Tensor& cmyk, bool isInverted)
     return rgb;
 }
 
+/// Only the window is decoded, from the start of the block that it begins in.
+void readWindow(jpeg_decompress_struct& codec, JDIMENSION top, JDIMENSION left, Tensor& image)
+{
+    jpeg_start_decompress(&codec);
+    JDIMENSION start = left;
+    JDIMENSION width = image.dim(1);
+    jpeg_crop_scanline(&codec, &start, &width);
+    jpeg_skip_scanlines(&codec, top);
+    const int64_t channels = image.dim(2);
+    std::vector<uint8_t> line(width * channels);
+    uint8_t* target = image.mutableData<uint8_t>();
+    for (int64_t y = 0; y < image.dim(0); ++y) {
+        uint8_t* row = line.data();
+        jpeg_read_scanlines(&codec, &row, 1);
+        target = std::copy_n(row + (left - start) * channels, image.dim(1) * channels, target);
+    }
+}
+
 void configure(jpeg_compress_struct& codec, const JpegOptions& options)
 {
     jpeg_set_defaults(&codec);
@@ -103,12 +121,12 @@ Tensor decodeJpeg(std::string_view bytes, const ImageOptions& options)
     codec.dct_method = options.fastTransform ? JDCT_IFAST : JDCT_ISLOW;
     jpeg_calc_output_dimensions(&codec);
 
-    Tensor image = newImage(DType::UInt8, {codec.output_height, codec.output_width, codec.output_components});
-    jpeg_start_decompress(&codec);
-    while (codec.output_scanline < codec.output_height) {
-        uint8_t* row = image.mutableData<uint8_t>() + codec.output_scanline * image.dim(1) * image.dim(2);
-        jpeg_read_scanlines(&codec, &row, 1);
-    }
+    const Shape whole{codec.output_height, codec.output_width, codec.output_components};
+    const auto [top, left, height, width] = options.crop.value_or(std::array<int64_t, 4>{0, 0, whole[0], whole[1]});
+    require(top >= 0 && left >= 0 && height > 0 && width > 0 && top + height <= whole[0] && left + width <= whole[1],
+            "the crop window [{},{},{},{}] does not lie within the picture {}", top, left, height, width, whole);
+    Tensor image = newImage(DType::UInt8, {height, width, whole[2]});
+    readWindow(codec, top, left, image);
     return isCmyk ? rgbFromCmyk(image, codec.saw_Adobe_marker) : image;
 }
 

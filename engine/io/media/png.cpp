@@ -40,17 +40,17 @@ void writeBytes(png_structp png, png_bytep source, size_t count)
     static_cast<std::string*>(png_get_io_ptr(png))->append(source, source + count);
 }
 
-void convertChannels(png_structp png, png_infop info, int wanted)
+void convertChannels(png_structp png, png_infop info, const ImageOptions& options)
 {
     const int type = png_get_color_type(png, info);
     const bool hasTransparentColour = png_get_valid(png, info, PNG_INFO_tRNS) != 0;
     const int own = type != PNG_COLOR_TYPE_PALETTE ? png_get_channels(png, info) : hasTransparentColour ? 4 : 3;
-    const int channels = wanted == 0 ? own : wanted;
+    const int channels = options.channels == 0 ? own : options.channels;
     png_set_expand(png);
     if (channels % 2 == 1)
         png_set_strip_alpha(png);
     else if (!hasTransparentColour && own % 2 == 1)
-        png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+        png_set_add_alpha(png, options.withQuirks ? (1 << png_get_bit_depth(png, info)) - 1 : 0xffff, PNG_FILLER_AFTER);
     if (channels < 3 && own >= 3)
         png_set_rgb_to_gray(png, PNG_ERROR_ACTION_NONE, 0.299, 0.587);
     else if (channels >= 3 && own < 3)
@@ -72,7 +72,7 @@ Tensor decodePng(std::string_view bytes, const ImageOptions& options)
     const Reader reader;
     png_set_read_fn(reader.png, &bytes, readBytes);
     png_read_info(reader.png, reader.info);
-    convertChannels(reader.png, reader.info, options.channels);
+    convertChannels(reader.png, reader.info, options);
     if (options.sixteenBits)
         png_set_swap(reader.png);
     else

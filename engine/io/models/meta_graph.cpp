@@ -106,6 +106,12 @@ void addRestore(ModelFile& model, const tensorflow::SaverDef& saver, const fs::p
                                              prefix.string()));
         return;
     }
+    try {
+        Checkpoint::open(prefix, [](const std::string& file) { return file; });
+    } catch (const Error& error) {
+        model.warnings.push_back(fmt::format("The variables have no values: {}", error.what()));
+        return;
+    }
     feeds[saver.filename_tensor_name()] = Tensor::scalar(prefix.string());
     model.setup.push_back({saver.restore_op_name(), std::move(feeds)});
     model.chosen.checkpoint = prefix;

@@ -58,7 +58,7 @@ std::optional<std::string> withMark(std::string_view cell, char mark)
 
     const size_t markAt = std::min(text.find(mark), text.size());
     std::optional<std::string> number = ungrouped(text.substr(0, markAt), mark == '.' ? ',' : '.');
-    if (!number || text.find_first_of("+-") == 0)
+    if (!number || text.find_first_of("+-") == 0 || text.ends_with(','))
         return std::nullopt;
     if (markAt < text.size())
         number->append(1, '.').append(text.substr(markAt + 1));

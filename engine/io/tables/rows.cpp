@@ -1,7 +1,10 @@
 #include "engine/io/tables/rows.h"
 
+#include "engine/io/tables/cells.h"
+
 #include <csv.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -36,6 +39,15 @@ public:
     }
 
 private:
+    /// A line such as "# x y", which NumPy and many instruments write above their numbers.
+    bool isComment(Cells cells) const
+    {
+        if (cells.empty() || !cells[0].starts_with('#'))
+            return false;
+        return m_joinsDelimiters ? cells[0] == "#"
+                                 : cells[0].starts_with("# ") && std::ranges::none_of(cells, isDataCell);
+    }
+
     static void onCell(void* bytes, size_t size, void* context)
     {
         auto& self = *static_cast<Splitter*>(context);
@@ -53,7 +65,7 @@ private:
             std::exchange(self.m_lastEnding, ending) == '\r' && ending == '\n' && self.m_count == 0;
         const Cells cells = Cells(self.m_cells).first(std::exchange(self.m_count, 0));
         if (self.m_isWanted && !endsWindowsLine)
-            self.m_isWanted = self.m_visit(++self.m_row, cells);
+            self.m_isWanted = self.m_visit(++self.m_row, self.isComment(cells) ? Cells() : cells);
     }
 
     const std::function<bool(int64_t, Cells)>& m_visit;

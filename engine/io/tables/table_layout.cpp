@@ -30,8 +30,7 @@ std::vector<Row> sampleOf(std::string_view text, char delimiter)
     std::vector<Row> rows;
     size_t cellCount = 0;
     forEachRow(text, delimiter, [&](int64_t number, Cells cells) {
-        if (Row row{number, {cells.begin(), cells.end()}};
-            row.filled() > 0 && !isComment(cells) && !cells[0].starts_with("sep="))
+        if (Row row{number, {cells.begin(), cells.end()}}; row.filled() > 0 && !cells[0].starts_with("sep="))
             cellCount += rows.emplace_back(std::move(row)).cells.size();
         return rows.size() < leastRows || cellCount < enoughCells;
     });
@@ -169,6 +168,8 @@ private:
         const auto first = std::ranges::find_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
         if (isDataCell(*first))
             return false;
+        if (m_columns.size() == 1)
+            return isTitleOfOneColumn(index);
         constexpr size_t mostTitles = 10;
         for (size_t below = index + 1; below < std::min(m_rows.size(), mostTitles); ++below) {
             if (isHeader(below)
@@ -179,6 +180,18 @@ private:
         }
         const bool spansLess = row.cells.size() < m_columns.size() || (m_numericCount > 1 && isHeader(index));
         return row.filled() == 1 && spansLess;
+    }
+
+    /// Here nothing is narrower, and a header above a faulty first cell must not pass for a title above a header.
+    bool isTitleOfOneColumn(size_t index) const
+    {
+        const Row& below = m_rows[index + 1];
+        const auto isLetter = [](unsigned char byte) { return std::isalpha(byte) || byte == '_' || byte == ' '; };
+        const bool standsApart = below.number > m_rows[index].number + 1;
+        return isHeader(index + 1)
+            && (standsApart
+                || (m_rows[index][0].find(' ') != std::string::npos
+                    && (std::ranges::all_of(below[0], isLetter) || isHeader(std::min(index + 2, m_rows.size() - 1)))));
     }
 
     Rows m_rows;
@@ -299,7 +312,7 @@ std::string TableLayout::keyList(const std::vector<int>& picked) const
         return fmt::format("{}-{}", picked.front() + 1, picked.back() + 1);
     std::vector<std::string> keys;
     for (const int column : picked)
-        keys.push_back(keyOf(column));
+        keys.push_back(escapedOption(keyOf(column)));
     return fmt::to_string(fmt::join(keys, ","));
 }
 

@@ -4,7 +4,6 @@
 #include "engine/io/media/wav.h"
 #include "engine/ops/registry.h"
 #include "engine/tensor/cast.h"
-#include "engine/tensor/view.h"
 
 namespace gs {
 namespace {
@@ -23,7 +22,7 @@ ImageOptions imageOptions(const Node& node)
     require(ratio == 1 || ratio == 2 || ratio == 4 || ratio == 8, "the ratio must be 1, 2, 4 or 8, not {}", ratio);
     return {.channels = intAttr(node, "channels"),
             .sixteenBits = node.outputTypes[0] != DType::UInt8,
-            .paletteIndices = true,
+            .withQuirks = true,
             .shrinkBy = ratio,
             .fancyUpscaling = node.attrOr("fancy_upscaling", true),
             .fastTransform = method != "INTEGER_ACCURATE",
@@ -76,18 +75,13 @@ void pictureShape(Inference& inference)
 
 Kernel decodeAndCrop(const Node& node)
 {
-    return [options = imageOptions(node)](Call& call) {
-        const Tensor image = decodeImage(call.in(0).item<std::string>(), options);
+    return [options = imageOptions(node)](Call& call) mutable {
+        const auto& bytes = call.in(0).item<std::string>();
         const std::vector<int64_t> window = call.in(1).toInts();
-        require(window.size() == 4 && image.rank() == 3,
-                "the crop window has {} numbers, not 4, or the picture is a GIF", window.size());
-        const auto [top, left, height, width] = std::array{window[0], window[1], window[2], window[3]};
-        require(top >= 0 && left >= 0 && height > 0 && width > 0 && top + height <= image.dim(0)
-                    && left + width <= image.dim(1),
-                "the crop window [{},{},{},{}] does not lie within the picture {}", top, left, height, width,
-                image.shape());
-        const Shape shape{height, width, image.dim(2)};
-        View::box(image.shape(), {top, left, 0}, shape).read(call.out(), image, shape);
+        require(imageFormatOf(bytes) == ImageFormat::Jpeg, "these {} bytes are not a JPEG picture", bytes.size());
+        require(window.size() == 4, "the crop window has {} numbers, not 4", window.size());
+        options.crop = {window[0], window[1], window[2], window[3]};
+        call.out() = decodeImage(bytes, options);
     };
 }
 
