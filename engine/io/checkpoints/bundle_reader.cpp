@@ -3,7 +3,7 @@
 #include "engine/graph/attr.h"
 #include "engine/io/bytes.h"
 #include "engine/io/checkpoints/checkpoint.h"
-#include "engine/io/checkpoints/table.h"
+#include "engine/io/checkpoints/sorted_table.h"
 #include "engine/io/models/messages.h"
 #include "proto/checkpoint.pb.h"
 
@@ -110,7 +110,7 @@ private:
 
     std::string m_prefix;
     PathGuard m_guard;
-    Table m_index;
+    SortedTable m_index;
     int m_shardCount = 0;
 };
 

@@ -3,7 +3,7 @@
 #include "engine/graph/attr.h"
 #include "engine/io/bytes.h"
 #include "engine/io/checkpoints/checkpoint.h"
-#include "engine/io/checkpoints/table.h"
+#include "engine/io/checkpoints/sorted_table.h"
 #include "engine/io/models/messages.h"
 #include "proto/checkpoint.pb.h"
 
@@ -35,7 +35,7 @@ public:
         TableEntries table{{"", header.SerializeAsString()}};
         for (const auto& [key, entry] : m_entries)
             table[key] = entry.SerializeAsString();
-        Table::write(prefix + ".index", table);
+        SortedTable::write(prefix + ".index", table);
     }
 
 private:
@@ -113,7 +113,7 @@ void mergeBundles(std::span<const std::string> prefixes, const std::string& merg
     Index index;
     std::vector<std::string> dataFiles;
     for (const std::string& prefix : prefixes) {
-        const Table table(prefix + ".index");
+        const SortedTable table(prefix + ".index");
         tensorflow::BundleHeaderProto header;
         BundleEntryProto entry;
         for (const auto& [key, bytes] : table.entries()) {

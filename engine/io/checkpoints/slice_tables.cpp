@@ -2,7 +2,7 @@
 
 #include "engine/graph/attr.h"
 #include "engine/io/checkpoints/checkpoint.h"
-#include "engine/io/checkpoints/table.h"
+#include "engine/io/checkpoints/sorted_table.h"
 #include "engine/io/models/messages.h"
 #include "engine/tensor/cast.h"
 #include "proto/checkpoint.pb.h"
@@ -14,7 +14,7 @@ namespace {
 
 using tensorflow::SavedTensorSlices;
 
-std::shared_ptr<SavedTensorSlices> lookUp(const Table& table, std::string_view key)
+std::shared_ptr<SavedTensorSlices> lookUp(const SortedTable& table, std::string_view key)
 {
     auto slices = newMessage<SavedTensorSlices>();
     const std::optional<std::string> bytes = table.find(key);
@@ -23,7 +23,7 @@ std::shared_ptr<SavedTensorSlices> lookUp(const Table& table, std::string_view k
     return slices;
 }
 
-Tensor load(const Table& table, const tensorflow::SavedSliceMeta& meta, const Slice& slice)
+Tensor load(const SortedTable& table, const tensorflow::SavedSliceMeta& meta, const Slice& slice)
 {
     const auto saved = lookUp(table, slice.key(meta.name()));
     tensorflow::TensorProto& proto = *saved->mutable_data()->mutable_data();
@@ -59,7 +59,7 @@ private:
         return entry;
     }
 
-    std::deque<Table> m_tables;
+    std::deque<SortedTable> m_tables;
     std::vector<std::shared_ptr<SavedTensorSlices>> m_contents;
 };
 
@@ -132,7 +132,7 @@ void writeSliceTable(const std::filesystem::path& file, std::span<const SavedTen
                 tensor.name);
     }
     table[""] = contents.SerializeAsString();
-    Table::write(file, table);
+    SortedTable::write(file, table);
 }
 
 } // namespace gs

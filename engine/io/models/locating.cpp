@@ -1,7 +1,7 @@
 #include "engine/io/models/locating.h"
 
 #include "engine/io/checkpoints/checkpoint.h"
-#include "engine/io/checkpoints/table.h"
+#include "engine/io/checkpoints/sorted_table.h"
 #include "engine/io/models/messages.h"
 #include "engine/io/strings.h"
 #include "proto/checkpoint.pb.h"
@@ -151,7 +151,7 @@ Location locateFromFile(const fs::path& path)
     if (!fs::exists(path) && (Checkpoint::exists(path) || fs::exists(path.string() + ".meta")))
         return graphOfCheckpoint(path);
     const InputFile file(path);
-    if (Table::recognises(file) || (path.extension() != ".meta" && fs::exists(prefix.string() + ".index")))
+    if (SortedTable::recognises(file) || (path.extension() != ".meta" && fs::exists(prefix.string() + ".index")))
         return graphOfCheckpoint(prefix);
     return isCheckpointState(file) ? graphOfCheckpoint(prefixInState(path)) : Location{path};
 }

@@ -1,4 +1,4 @@
-#include "engine/io/checkpoints/table.h"
+#include "engine/io/checkpoints/sorted_table.h"
 
 #include "engine/io/bytes.h"
 #include "engine/io/files.h"
@@ -55,13 +55,13 @@ std::string_view viewOf(const leveldb::Slice& slice)
 
 } // namespace
 
-bool Table::recognises(const InputFile& file)
+bool SortedTable::recognises(const InputFile& file)
 {
     constexpr int64_t width = sizeof magic;
     return file.size() >= width && file.read(file.size() - width, width) == bytesOf(magic);
 }
 
-void Table::write(const std::filesystem::path& file, const TableEntries& entries)
+void SortedTable::write(const std::filesystem::path& file, const TableEntries& entries)
 {
     leveldb::Options options;
     options.compression = leveldb::kNoCompression;
@@ -73,7 +73,7 @@ void Table::write(const std::filesystem::path& file, const TableEntries& entries
     writeFileAtomically(file, sink.bytes);
 }
 
-Table::Table(std::filesystem::path file)
+SortedTable::SortedTable(std::filesystem::path file)
     : m_path(std::move(file))
     , m_file(std::make_unique<Source>(m_path))
 {
@@ -92,9 +92,9 @@ Table::Table(std::filesystem::path file)
     m_table.reset(table);
 }
 
-Table::~Table() = default;
+SortedTable::~SortedTable() = default;
 
-void Table::scan(std::string_view key, const std::function<bool(std::string_view, std::string_view)>& visit) const
+void SortedTable::scan(std::string_view key, const std::function<bool(std::string_view, std::string_view)>& visit) const
 {
     leveldb::ReadOptions options;
     options.verify_checksums = true;
@@ -110,7 +110,7 @@ void Table::scan(std::string_view key, const std::function<bool(std::string_view
         failAsDamaged(iterator->status().ToString());
 }
 
-std::optional<std::string> Table::find(std::string_view key) const
+std::optional<std::string> SortedTable::find(std::string_view key) const
 {
     std::optional<std::string> found;
     scan(key, [&](std::string_view nearest, std::string_view value) {
@@ -121,14 +121,14 @@ std::optional<std::string> Table::find(std::string_view key) const
     return found;
 }
 
-TableEntries Table::entries() const
+TableEntries SortedTable::entries() const
 {
     TableEntries entries;
     scan("", [&](std::string_view key, std::string_view value) { return entries.emplace(key, value).second; });
     return entries;
 }
 
-void Table::failAsDamaged(std::string_view detail) const
+void SortedTable::failAsDamaged(std::string_view detail) const
 {
     throw Error(fmt::format("the checkpoint file {} is damaged or cut short ({})", m_path.string(), detail),
                 "Copy or download it again.");

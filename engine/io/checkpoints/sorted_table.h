@@ -18,13 +18,13 @@ class InputFile;
 using TableEntries = std::map<std::string, std::string>;
 
 /// The sorted file of keys and values that both versions of checkpoints are built on. Damage throws.
-class Table {
+class SortedTable {
 public:
     static bool recognises(const InputFile& file);
     static void write(const std::filesystem::path& file, const TableEntries& entries);
 
-    explicit Table(std::filesystem::path file);
-    ~Table();
+    explicit SortedTable(std::filesystem::path file);
+    ~SortedTable();
 
     std::optional<std::string> find(std::string_view key) const;
     TableEntries entries() const;
