@@ -11,9 +11,11 @@ CLOSE = {"rtol": 1e-4, "atol": 1e-4}
 
 def internal(op, inputs, **attrs):
     """An op that Python has no function for."""
+    def plain(item):
+        return item.encode() if isinstance(item, str) else getattr(item, "as_datatype_enum", item)
+
     def encode(value):
-        kind = {str: "s", int: "i", float: "f", bool: "b", tf.float32.__class__: "type"}
-        plain = lambda item: item.encode() if isinstance(item, str) else getattr(item, "as_datatype_enum", item)
+        kind = {str: "s", int: "i", float: "f", bool: "b", type(tf.float32): "type"}
         if isinstance(value, list):
             return attr_value_pb2.AttrValue(list={kind[type(value[0])]: [plain(item) for item in value]})
         return attr_value_pb2.AttrValue(**{kind[type(value)]: plain(value)})
@@ -30,7 +32,8 @@ def with_gradients(output, *inputs):
 @case
 def Convolutions(c):
     x = c.feed(floats(2, 9, 8, 6))
-    for size, stride, padding in [(3, 1, "SAME"), (3, 2, "SAME"), (1, 2, "VALID"), (2, 3, [[0, 0], [3, 1], [0, 2], [0, 0]])]:
+    explicit = [[0, 0], [3, 1], [0, 2], [0, 0]]
+    for size, stride, padding in [(3, 1, "SAME"), (3, 2, "SAME"), (1, 2, "VALID"), (2, 3, explicit)]:
         weights = c.feed(floats(size, size, 6, 5) / 4)
         c.check(with_gradients(tf.nn.conv2d(x, weights, stride, padding), x, weights), **CLOSE)
     c.check([tf.nn.conv2d(x, c.feed(floats(2, 3, inputs, 6)), 1, "SAME", dilations=2) for inputs in (1, 2, 6)], **CLOSE)
@@ -42,12 +45,14 @@ def Convolutions(c):
 def WideConvolutions(c):
     x = c.feed(np.round(floats(1, 14, 13, 32)))
     weights = c.feed(np.round(floats(3, 3, 32, 40)))
-    c.check([tf.reduce_sum(tf.nn.conv2d(x, weights, 1, padding) ** 2, 3) for padding in ("SAME", "VALID")], rtol=1e-5, atol=0)
+    c.check([tf.reduce_sum(tf.nn.conv2d(x, weights, 1, padding) ** 2, 3) for padding in ("SAME", "VALID")],
+            rtol=1e-5, atol=0)
 
 
 @case
 def DepthwiseConvolutions(c):
-    for width, channels, copies, size, stride in [(7, 11, 1, 3, 1), (30, 8, 1, 5, 1), (9, 3, 4, 3, 2), (3, 17, 1, 7, 2)]:
+    table = [(7, 11, 1, 3, 1), (30, 8, 1, 5, 1), (9, 3, 4, 3, 2), (3, 17, 1, 7, 2)]
+    for width, channels, copies, size, stride in table:
         x, weights = c.feed(floats(2, 3, width, channels)), c.feed(floats(size, size, channels, copies) / 4)
         output = raw.DepthwiseConv2dNative(input=x, filter=weights, strides=[1, stride, stride, 1], padding="SAME")
         c.check(with_gradients(output, x, weights), **CLOSE)
@@ -61,6 +66,8 @@ def Pools(c):
     c.check(with_gradients(pooled, x), with_gradients(raw.AvgPool(value=x, **window), x),
             raw.MaxPool(input=x, ksize=[1, 1, 1, 5], strides=[1, 1, 1, 5], padding="VALID"),
             raw.MaxPoolGradGrad(orig_input=x, orig_output=pooled, grad=c.feed(floats(2, 5, 9, 10)), **window), **CLOSE)
+    huge = {"ksize": [1, 41, 14, 1], "strides": [1, 2, 3, 1], "padding": "SAME"}
+    c.check(with_gradients(raw.MaxPool(input=x, **huge), x), with_gradients(raw.AvgPool(value=x, **huge), x), **CLOSE)
     for with_batch in (False, True):
         output, argmax = raw.MaxPoolWithArgmax(input=x, include_batch_in_index=with_batch, **window)
         c.check(argmax, with_gradients(output, x), **CLOSE)
@@ -71,8 +78,8 @@ def Patches(c):
     x, weights = c.feed(floats(2, 5, 6, 3)), c.feed(floats(2, 3, 3))
     dilated = raw.Dilation2D(input=x, filter=weights, strides=[1, 2, 1, 1], rates=[1, 1, 2, 1], padding="SAME")
     c.check(with_gradients(dilated, x, weights),
-            raw.ExtractVolumePatches(input=x[..., None], ksizes=[1, 2, 3, 2, 1], strides=[1, 2, 2, 1, 1], padding="SAME"),
-            **CLOSE)
+            raw.ExtractVolumePatches(input=x[..., None], ksizes=[1, 2, 3, 2, 1], strides=[1, 2, 2, 1, 1],
+                                     padding="SAME"), **CLOSE)
 
 
 @case
@@ -90,7 +97,8 @@ def FusedLayers(c):
         c.check(internal("_FusedConv2D", [x, weights, *args], fused_ops=names, num_args=len(args), num_host_args=0,
                          TArgs=[tf.float32] * len(args), leakyrelu_alpha=0.3, epsilon=0.01, **window), **CLOSE)
     for name in ("Relu", "Tanh", "Sigmoid"):
-        c.check(internal("_FusedMatMul", [x[0, 0], weights[0, 0], bias], fused_ops=["BiasAdd", name], num_args=1), **CLOSE)
+        c.check(internal("_FusedMatMul", [x[0, 0], weights[0, 0], bias], fused_ops=["BiasAdd", name], num_args=1),
+                **CLOSE)
     padded = {"input": x, "paddings": [[0, 0], [1, 2], [2, 0], [0, 0]], "filter": weights, **window}
     c.check(raw.FusedPadConv2D(mode="REFLECT", **padded),
             raw.FusedResizeAndPadConv2D(size=[7, 9], mode="SYMMETRIC", resize_align_corners=True, **padded), **CLOSE)

@@ -47,8 +47,9 @@ def IntegerWidths(c):
 
 @case
 def Broadcasts(c):
-    pairs = [((40, 120), (120,)), ((1500, 3), (3,)), ((3,), (400, 3)), ((30, 1, 7), (9, 1)), ((2, 1, 3, 1, 2), (4, 1, 5, 1)),
-             ((0, 3), (1, 3)), ((1, 1), ()), ((), (1100,)), ((1, 1, 1, 1, 1, 1, 2, 3), (2, 1))]
+    pairs = [((40, 120), (120,)), ((1500, 3), (3,)), ((3,), (400, 3)), ((30, 1, 7), (9, 1)),
+             ((2, 1, 3, 1, 2), (4, 1, 5, 1)), ((0, 3), (1, 3)), ((1, 1), ()), ((), (1100,)),
+             ((1, 1, 1, 1, 1, 1, 2, 3), (2, 1))]
     c.check([c.feed(integers(*a) // 16) - c.feed(integers(*b) // 16) for a, b in pairs])
     c.check(tf.where(c.feed(floats(3, 1, 4) > 0), c.feed(floats(2, 1)), c.feed(floats(4))),
             tf.where(c.feed(floats(3, 1) > 0), c.feed([b"a", b"b"]), b"c"))
@@ -57,8 +58,9 @@ def Broadcasts(c):
 @case
 def Reductions(c):
     x = c.feed(floats(3, 1, 140, 2, 5))
-    axes = [[], [0], [2], [4], [0, 2], [0, 3], [1, 4], [0, 2, 4], [0, 1, 2, 3, 4]]
-    c.check([f(x, a) for f in (tf.reduce_sum, tf.reduce_max) for a in axes[1:]], tf.reduce_mean(x[0, 0, 0], []), **CLOSE)
+    axes = [[0], [2], [4], [0, 2], [0, 3], [1, 4], [0, 2, 4], [0, 1, 2, 3, 4]]
+    c.check([f(x, a) for f in (tf.reduce_sum, tf.reduce_max) for a in axes],
+            tf.reduce_mean(x[0, 0, 0], []), **CLOSE)
     long = c.feed(integers(2, 4500) // 16)
     c.check(tf.reduce_sum(long, 1), tf.reduce_min(long), tf.reduce_any(long > 8, 1), tf.argmin(long, 1))
     empty = c.feed(floats(0, 3))
@@ -112,7 +114,8 @@ def Decompositions(c):
     c.check(raw.Lu(input=square), tf.linalg.cholesky(-tf.eye(2) * square[0, 0, 0] ** 2), tf.linalg.inv(empty),
             tf.linalg.det(empty), tf.linalg.slogdet(c.feed(complexes(3, 3))), tf.linalg.qr(c.feed(complexes(2, 3))),
             tf.linalg.svd(c.feed(floats(20, 18)), compute_uv=False), tf.linalg.eigvalsh(c.feed(complexes(3, 3))),
-            tf.linalg.triangular_solve(square, c.feed(floats(3, 1, 4, 2)), lower=False, adjoint=True), rtol=1e-3, atol=1e-4)
+            tf.linalg.triangular_solve(square, c.feed(floats(3, 1, 4, 2)), lower=False, adjoint=True),
+            rtol=1e-3, atol=1e-4)
     for shape in [(5, 3), (3, 5)]:
         matrix, target = c.feed(floats(*shape)), c.feed(floats(shape[0], 2))
         c.check([raw.MatrixSolveLs(matrix=matrix, rhs=target, l2_regularizer=0.5, fast=fast) for fast in (True, False)],

@@ -10,6 +10,13 @@
 namespace gs {
 namespace {
 
+template <class T, int width>
+void addScaled(T factor, const T* line, T (&sums)[width])
+{
+    for (int column = 0; column < width; ++column)
+        sums[column] += times(factor, line[column]);
+}
+
 /// For any dtype and processor: a row and a panel at a time.
 template <class T>
 void multiplyPlainly(const Tile& tile, int rows)
@@ -23,8 +30,7 @@ void multiplyPlainly(const Tile& tile, int rows)
             for (const int64_t segment : left.segments) {
                 const T* values = reinterpret_cast<const T*>(left.data) + tile.rowOffsets[row] + segment;
                 for (int64_t at = 0; at < left.segmentLength; ++at, line += tile.lineStride) {
-                    for (int column = 0; column < width; ++column)
-                        sums[column] += values[at * left.step] * reinterpret_cast<const T*>(line)[column];
+                    addScaled(values[at * left.step], reinterpret_cast<const T*>(line), sums);
                 }
             }
             std::copy_n(sums, std::min<int64_t>(width, tile.columns - first),

@@ -97,7 +97,7 @@ void addArithmeticOps(OpRegistry& ops)
     ops.add({
         binary<Join<WideNumbers, Types<std::string>>>("Add", [](const auto& x, const auto& y) { return x + y; }),
         binary<WideNumbers>("Sub", [](auto x, auto y) { return x - y; }),
-        binary<WideNumbers>("Mul", [](auto x, auto y) { return x * y; }),
+        binary<WideNumbers>("Mul", [](auto x, auto y) { return times(x, y); }),
         binary<WideNumbers>("Div", divide),
         binary<WideReals>("FloorDiv", floorDivide),
         binary<WideReals, Cost::Library>("TruncateDiv", truncateDivide),

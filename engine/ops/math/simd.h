@@ -74,6 +74,16 @@ T smaller(T a, T b)
     return choose((b < a) | (b != b), b, a);
 }
 
+/// For complex numbers, the plain formula, as in TensorFlow: the standard one also tries to rescue infinities.
+template <class T>
+T times(T a, T b)
+{
+    if constexpr (std::is_arithmetic_v<T>)
+        return a * b;
+    else
+        return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+
 /// Passes on a NaN in `x`.
 template <class T>
 T clamped(T x, T low, T high)

@@ -1,4 +1,4 @@
-// Special functions, which Eigen computes in float64.
+// Special functions, which Eigen computes, mostly in float64.
 
 #include "engine/ops/math/elementwise.h"
 #include "engine/tensor/view.h"
@@ -57,7 +57,7 @@ void incompleteBeta(Call& call)
 void addSpecialOps(OpRegistry& ops)
 {
     ops.add({
-        special<eigen::lgamma<double>>("Lgamma"),
+        unary<Floats, Cost::Library>("Lgamma", [](auto x) { return eigen::lgamma(x); }),
         special<eigen::digamma<double>>("Digamma"),
         special<eigen::ndtri<double>>("Ndtri"),
         special<inverseErf>("Erfinv"),

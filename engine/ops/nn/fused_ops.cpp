@@ -30,7 +30,7 @@ Kernel inSequence(const Node& node, std::vector<Stage> stages)
                 "the fused ops need more than the node's {} inputs", node.inputCount());
     }
     return [stages = std::move(stages)](Call& call) {
-        Tensor result = call.take(0);
+        Tensor result = call.in(0);
         for (const Stage& stage : stages) {
             std::vector<Tensor> inputs;
             inputs.push_back(std::move(result));

@@ -28,7 +28,21 @@ public:
     {
     }
 
-    Window over(const Shape& input) const { return spec.over(input, m_sizes); }
+    /// Without the taps that only ever see padding, so that a window far larger than its input costs nothing extra.
+    Window over(const Shape& input) const
+    {
+        Window window = spec.over(input, m_sizes);
+        for (WindowAxis& axis : window.axes) {
+            if (axis.input <= 0 || axis.output <= 0)
+                continue;
+            const int64_t leading = std::clamp<int64_t>(-axis.start(axis.output - 1), 0, axis.size - 1);
+            const int64_t trailing = std::max<int64_t>(axis.size - axis.before - axis.input, 0);
+            axis.size -= leading + trailing;
+            axis.before -= leading;
+            axis.after -= trailing;
+        }
+        return window;
+    }
     Shape outputShape(const Window& window) const
     {
         require(window.channels == unknownDim || window.channels % channelWindow == 0,
@@ -136,6 +150,7 @@ void avgPoolGrad(Call& call, const Pool& pool)
     const int64_t channels = window.channels;
     forEachOutputPixel(window, [&](int64_t pixel) {
         window.forEachTap(pixel, [=](int64_t, int64_t source) {
+            GS_INDEPENDENT
             for (int64_t at = 0; at < channels; ++at)
                 result[source * channels + at] += share[pixel * channels + at];
         });
