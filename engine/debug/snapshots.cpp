@@ -1,6 +1,6 @@
 #include "engine/debug/snapshots.h"
 
-#include <unordered_set>
+#include "engine/ops/state/chunked.h"
 
 namespace gs {
 namespace {
@@ -36,29 +36,39 @@ void Snapshots::account(const Point& point, int change)
     const auto adjust = [&](size_t bytes) {
         m_bytes = change > 0 ? m_bytes + bytes : m_bytes - std::min(bytes, m_bytes);
     };
-    std::unordered_set<const Object*> seen;
-    const std::function<void(const Tensor&)> visit = [&](const Tensor& tensor) {
+    // What a part holds is counted only with its first holder, so a point costs what changed since the one before.
+    const ChunkFilter isFirstOrLastHolder = [&](const void* part, size_t bytes) {
+        const int holders = m_holders[part] += change;
+        if (holders == 0)
+            m_holders.erase(part);
+        const bool counts = holders == (change > 0 ? 1 : 0);
+        adjust(counts ? bytes : 0);
+        return counts;
+    };
+    std::function<void(const Tensor&)> visit;
+    const auto visitObject = [&](const Object& object) {
+        if (!isFirstOrLastHolder(&object, 0))
+            return;
+        if (const auto* chunked = dynamic_cast<const Chunked*>(&object))
+            chunked->forEachTensorIn(isFirstOrLastHolder, visit);
+        else
+            object.forEachTensor(visit);
+    };
+    visit = [&](const Tensor& tensor) {
         if (!tensor.hasValue() || !tensor.buffer() || tensor.buffer()->isBorrowed())
             return;
         for (const Variant& object :
              tensor.dtype() == DType::Variant ? tensor.values<Variant>() : std::span<const Variant>{}) {
-            if (object && seen.insert(object.get()).second)
-                object->forEachTensor(visit);
+            if (object)
+                visitObject(*object);
         }
-        const int holders = m_holders[tensor.buffer()] += change;
-        if (holders == (change > 0 ? 1 : 0))
+        if (isFirstOrLastHolder(tensor.buffer(), 0))
             adjust(bytesOf(tensor));
-        if (holders == 0)
-            m_holders.erase(tensor.buffer());
     };
     const State& state = point.state;
     std::ranges::for_each(state.values, visit);
-    for (const Resources* resources : {&state.resources, point.resourcesBeforeRun.get()}) {
-        resources->forEach([&](const Resource& resource) {
-            if (seen.insert(&resource).second)
-                resource.forEachTensor(visit);
-        });
-    }
+    for (const Resources* resources : {&state.resources, point.resourcesBeforeRun.get()})
+        resources->forEach(visitObject);
     adjust(state.values.size() * sizeof(Tensor) + state.flags.size()
            + (state.ranAt.size() + state.iterations.size()) * sizeof(int64_t));
 }

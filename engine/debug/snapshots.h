@@ -33,7 +33,7 @@ private:
     Points::iterator drop(Points::iterator point);
 
     Points m_points;
-    std::unordered_map<const Buffer*, int> m_holders;
+    std::unordered_map<const void*, int> m_holders;
     size_t m_budget;
     size_t m_bytes = 0;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/ops/state/chunked.h"
+
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -51,7 +53,19 @@ public:
     template <class Visit>
     void whileStored(Visit visit) const
     {
-        visitNode(m_root, m_height, 0, visit);
+        const auto inRange = [&](int64_t index, const T& element) { return index < m_size && visit(index, element); };
+        visitNode(m_root, m_height, 0, inRange, [](const void*, size_t) { return true; });
+    }
+
+    /// Calls visit(element) within the chunks that `enter` accepts, for unused places too.
+    template <class Visit>
+    void forEachIn(const ChunkFilter& enter, Visit visit) const
+    {
+        const auto always = [&](int64_t, const T& element) {
+            visit(element);
+            return true;
+        };
+        visitNode(m_root, m_height, 0, always, enter);
     }
 
 private:
@@ -89,13 +103,15 @@ private:
         }
     }
 
-    template <class Visit>
-    bool visitNode(const Link& link, int height, int64_t first, Visit& visit) const
+    template <class Visit, class Enter>
+    static bool visitNode(const Link& link, int height, int64_t first, const Visit& visit, const Enter& enter)
     {
-        for (int entry = 0; link && entry < width && first < m_size; ++entry, first += spanOf(height)) {
+        if (!link || !enter(link.get(), height == 0 ? sizeof(Leaf) : sizeof(Branch)))
+            return true;
+        for (int entry = 0; entry < width; ++entry, first += spanOf(height)) {
             const bool goesOn = height == 0
                 ? visit(first, (*static_cast<const Leaf*>(link.get()))[entry])
-                : visitNode((*static_cast<const Branch*>(link.get()))[entry], height - 1, first, visit);
+                : visitNode((*static_cast<const Branch*>(link.get()))[entry], height - 1, first, visit, enter);
             if (!goesOn)
                 return false;
         }

@@ -6,13 +6,18 @@
 namespace gs {
 namespace {
 
-struct Stack final : CopyableResource<Stack> {
+struct Stack final : CopyableResource<Stack>, Chunked {
     std::string describe() const override { return fmt::format("stack of {} {}", elements.size(), dtype); }
 
     void forEachTensor(const std::function<void(const Tensor&)>& visit) const override
     {
         for (int64_t index = 0; index < elements.size(); ++index)
             visit(elements[index]);
+    }
+
+    void forEachTensorIn(const ChunkFilter& enter, const std::function<void(const Tensor&)>& visit) const override
+    {
+        elements.forEachIn(enter, visit);
     }
 
     DType dtype = DType::Invalid;

@@ -89,4 +89,9 @@ void TensorArray::forEachTensor(const std::function<void(const Tensor&)>& visit)
     });
 }
 
+void TensorArray::forEachTensorIn(const ChunkFilter& enter, const std::function<void(const Tensor&)>& visit) const
+{
+    m_elements.forEachIn(enter, [&](const Element& element) { visit(element.value); });
+}
+
 } // namespace gs

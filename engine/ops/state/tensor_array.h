@@ -6,7 +6,7 @@
 namespace gs {
 
 /// TensorFlow 1's array of tensors, each written once. A method that throws has changed nothing.
-class TensorArray final : public CopyableResource<TensorArray> {
+class TensorArray final : public CopyableResource<TensorArray>, public Chunked {
 public:
     struct Options {
         DType dtype = DType::Invalid;
@@ -32,6 +32,7 @@ public:
 
     std::string describe() const override;
     void forEachTensor(const std::function<void(const Tensor&)>& visit) const override;
+    void forEachTensorIn(const ChunkFilter& enter, const std::function<void(const Tensor&)>& visit) const override;
 
     std::map<std::string, Resources::Id> gradients; ///< By the name of their source.
 

@@ -109,6 +109,11 @@ void TensorList::forEachTensor(const std::function<void(const Tensor&)>& visit) 
     forEachSet([&](int64_t, const Tensor& element) { visit(element); });
 }
 
+void TensorList::forEachTensorIn(const ChunkFilter& enter, const std::function<void(const Tensor&)>& visit) const
+{
+    m_elements.forEachIn(enter, visit);
+}
+
 void TensorList::forEachSet(const std::function<void(int64_t, const Tensor&)>& visit) const
 {
     m_elements.whileStored([&](int64_t index, const Tensor& element) {

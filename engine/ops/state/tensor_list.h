@@ -6,7 +6,7 @@
 namespace gs {
 
 /// TensorFlow 2's list of tensors, held in a variant. It is a value, and copying it is cheap.
-class TensorList final : public Summable {
+class TensorList final : public Summable, public Chunked {
 public:
     static constexpr int64_t unlimited = -1;
 
@@ -33,6 +33,7 @@ public:
     Variant plus(const Summable& other) const override;
     std::string describe() const override;
     void forEachTensor(const std::function<void(const Tensor&)>& visit) const override;
+    void forEachTensorIn(const ChunkFilter& enter, const std::function<void(const Tensor&)>& visit) const override;
 
 private:
     void forEachSet(const std::function<void(int64_t, const Tensor&)>& visit) const;
