@@ -1,11 +1,37 @@
 #include "engine/tensor/buffer.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 
 namespace gs {
 namespace {
 
 constexpr size_t alignment = 64;
+
+/// Small buffers cannot fill the memory quickly, and counting them would slow down loops.
+constexpr size_t smallestCounted = 1 << 16;
+std::atomic<size_t> countedBytes = 0;
+
+/// Linux promises more memory than it has, and kills the process that uses it. Refusing first loses no work.
+void reserve(size_t bytes)
+{
+    static const size_t limit = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 5 * 4;
+    if (bytes >= smallestCounted && (countedBytes += bytes) > limit) {
+        countedBytes -= bytes;
+        throw Error(
+            fmt::format(
+                "another {} MB would take the tensors past the limit of {} MB, four fifths of this computer's memory",
+                bytes >> 20, limit >> 20),
+            "Use a smaller batch.");
+    }
+}
+
+void unreserve(size_t bytes)
+{
+    if (bytes >= smallestCounted)
+        countedBytes -= bytes;
+}
 
 std::byte* allocateBlock(size_t bytes)
 {
@@ -27,7 +53,9 @@ Buffer* Buffer::allocate(DType dtype, int64_t count)
 
     // Aligning by hand keeps small blocks on malloc's fast path, which aligned_alloc leaves.
     size_t room = bytes + alignment;
-    std::byte* block = allocateBlock(sizeof(Buffer) + room);
+    std::unique_ptr<std::byte, decltype(&std::free)> unclaimed(allocateBlock(sizeof(Buffer) + room), std::free);
+    reserve(bytes);
+    std::byte* block = unclaimed.release();
     void* data = block + sizeof(Buffer);
     auto* buffer = new (block) Buffer;
     buffer->m_dtype = dtype;
@@ -56,6 +84,8 @@ void Buffer::destroy()
         std::destroy_n(reinterpret_cast<std::string*>(m_data), m_bytes / sizeof(std::string));
     else if (m_dtype == DType::Variant)
         std::destroy_n(reinterpret_cast<Variant*>(m_data), m_bytes / sizeof(Variant));
+    if (!isBorrowed())
+        unreserve(m_bytes);
     this->~Buffer();
     std::free(this);
 }

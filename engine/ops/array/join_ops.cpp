@@ -154,6 +154,7 @@ void concatOffset(Call& call)
     const int64_t axis = call.in(0).toInt();
     Shape sofar;
     for (int output = 0; output < call.outputCount(); ++output) {
+        call.in(output + 1).shape().withRank(1);
         const Shape part = in.asShape(output + 1);
         if (output == 0)
             sofar = part.with(axis, 0);

@@ -22,7 +22,7 @@ void changeAtomically(const Call& call, Change change)
 
 void passFlow(const Call& call)
 {
-    call.out() = call.in(call.inputCount() - 1);
+    call.out() = Tensor::scalar(0.0F);
 }
 
 void giveHandle(const Call& call, Resources::Id id)

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Builds GraphStep and runs its benchmark. See docs/performance.md, or ./bench.sh --help.
+set -euo pipefail
+source "$(dirname "$0")/scripts/setup.sh"
+
+build all picture_bench
+PYTHONPATH=$root exec /usr/bin/python3 -m bench "$@"
