@@ -193,6 +193,10 @@ private slots:
         QCOMPARE(picture.elementAt({6, 7}), (2 * 4 + 1) * 6 + 4);
         QVERIFY(!picture.elementAt({4, 0}));
 
+        QCOMPARE(usualMode(tensorOf("zeros?shape=1,3,20,30")), TensorMode::Image);
+        QCOMPARE(usualMode(tensorOf("zeros?shape=1,14,14,64")), TensorMode::Channels);
+        QCOMPARE(usualMode(tensorOf("zeros?shape=3,3,64,64")), TensorMode::Table);
+
         Tensor wide = Tensor::zeros(DType::Float32, {2, 5000});
         wide.mutableData<float>()[9999] = NAN;
         const TensorPicture heatmap = heatmapOf(wide, Theme::light());

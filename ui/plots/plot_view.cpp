@@ -1,6 +1,7 @@
 #include "ui/plots/plot_view.h"
 
 #include "ui/plots/chart.h"
+#include "ui/plots/plain_label.h"
 #include "ui/plots/plot_export.h"
 #include "ui/plots/plottables.h"
 
@@ -8,15 +9,6 @@
 
 namespace gs {
 namespace {
-
-QLabel* mutedLabel(const QString& name)
-{
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
-    label->setForegroundRole(QPalette::PlaceholderText);
-    return label;
-}
 
 QString noteOf(const PlotData& data)
 {
@@ -29,8 +21,8 @@ QString noteOf(const PlotData& data)
 PlotView::PlotView(QWidget* parent)
     : QWidget(parent)
     , m_chart(new Chart)
-    , m_hint(mutedLabel("plotHint"))
-    , m_readout(mutedLabel("plotReadout"))
+    , m_hint(plainLabel("plotHint", QPalette::PlaceholderText))
+    , m_readout(plainLabel("plotReadout", QPalette::PlaceholderText))
     , m_controls(makeControls())
     , m_pages(new QStackedLayout(this))
 {
@@ -38,7 +30,6 @@ PlotView::PlotView(QWidget* parent)
     m_hint->setAlignment(Qt::AlignCenter);
     m_hint->setWordWrap(true);
     m_hint->setMargin(12);
-    m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_readout->setIndent(6);
 
     auto* page = new QWidget;

@@ -3,8 +3,8 @@
 #include "engine/io/feeds/sources.h"
 #include "engine/io/files.h"
 #include "engine/io/tables/table_layout.h"
+#include "ui/plots/plain_label.h"
 #include "ui/tensors/feed_options.h"
-#include "ui/tensors/plain_label.h"
 #include "ui/tensors/tensor_view.h"
 #include "ui/theme/theme.h"
 

@@ -69,6 +69,21 @@ std::optional<Axes> shownAxes(TensorMode mode, const Tensor& tensor)
     return isNumeric(tensor.dtype()) && tensor.size() > 1 ? numericAxes(mode, tensor.shape()) : std::nullopt;
 }
 
+TensorMode usualMode(const Tensor& tensor)
+{
+    constexpr int64_t smallestSide = 12;
+    const std::optional<Axes> axes = pictureAxes(tensor.shape());
+    if (!axes || std::min(tensor.dim((*axes)[0]), tensor.dim((*axes)[1])) < smallestSide)
+        return TensorMode::Table;
+    // A convolution's kernel starts with its two short sides.
+    if (tensor.rank() == 4 && tensor.dim(0) == tensor.dim(1) && axes->back() == 1)
+        return TensorMode::Table;
+    const int64_t channels = tensor.dim(axes->back());
+    return channels == 1 || channels == 3 ? TensorMode::Image
+        : tensor.rank() == 4              ? TensorMode::Channels
+                                          : TensorMode::Table;
+}
+
 Plane::Plane(const Tensor& whole, const Axes& axes, const std::vector<int64_t>& position)
     : wholeShape(whole.shape())
 {

@@ -9,6 +9,9 @@ enum class TensorMode : uint8_t { Table, Heatmap, Image, Channels, Histogram, Cl
 /// The axes that a mode shows, in the order rows, columns, channels. Nothing if it does not suit the tensor.
 std::optional<std::vector<int>> shownAxes(TensorMode mode, const Tensor& tensor);
 
+/// Image for a photo, Channels for a batch of feature maps, and Table for the rest.
+TensorMode usualMode(const Tensor& tensor);
+
 /// The part of a tensor that is seen at once: the shown axes, at one position on each of the others.
 struct Plane {
     Plane() = default;

@@ -1,6 +1,6 @@
 #include "ui/tensors/statistics_strip.h"
 
-#include "ui/tensors/plain_label.h"
+#include "ui/plots/plain_label.h"
 #include "ui/theme/theme.h"
 
 #include <QtWidgets>

@@ -3,11 +3,11 @@
 #include "engine/io/files.h"
 #include "engine/io/tables/table_text.h"
 #include "engine/tensor/slicing.h"
+#include "ui/plots/plain_label.h"
 #include "ui/plots/plot_view.h"
 #include "ui/tensors/axis_sliders.h"
 #include "ui/tensors/class_list.h"
 #include "ui/tensors/picture_view.h"
-#include "ui/tensors/plain_label.h"
 #include "ui/tensors/statistics_strip.h"
 #include "ui/tensors/tensor_table.h"
 
@@ -39,14 +39,6 @@ std::vector<int64_t> positionOf(const Shape& shape, int64_t index)
     for (int axis = shape.rank() - 1; axis >= 0; index /= shape[axis--])
         position[axis] = index % shape[axis];
     return position;
-}
-
-bool looksLikePhoto(const Tensor& tensor)
-{
-    constexpr int64_t smallestSide = 16;
-    const auto axes = shownAxes(TensorMode::Image, tensor);
-    return axes && axes->size() == 3 && tensor.dim((*axes)[0]) >= smallestSide && tensor.dim((*axes)[1]) >= smallestSide
-        && tensor.dim((*axes)[2]) <= 3;
 }
 
 } // namespace
@@ -243,7 +235,7 @@ void TensorView::chooseMode()
     for (int index = 0; index < m_modes->count(); ++index)
         items->item(index)->setEnabled(shownAxes(static_cast<Mode>(index), values).has_value());
     const bool holdsClasses = values.rank() > 0 && values.rank() <= 2 && m_classes->hasLabelsFor(values.dim(-1));
-    m_mode = m_wantedMode.value_or(looksLikePhoto(values) ? Mode::Image : holdsClasses ? Mode::Classes : Mode::Table);
+    m_mode = m_wantedMode.value_or(holdsClasses ? Mode::Classes : usualMode(values));
     if (!shownAxes(m_mode, values))
         m_mode = Mode::Table;
     m_modes->setCurrentIndex(static_cast<int>(m_mode));
