@@ -109,48 +109,31 @@ void addFilterGradientOf(const Tensor& input, const Tensor& gradient, const Wind
     }
 }
 
-template <class T>
-void spreadDepthwise(const T* filter, const T* gradient, const Window& window, int64_t copies, int64_t image, T* result)
+enum class Operand { Input, Filter };
+
+/// Adds one image's part of a depthwise gradient, given the `other` operand.
+template <Operand wanted, class T>
+void addDepthwise(const T* other, const T* gradient, const Window& window, int64_t copies, int64_t image, T* result)
 {
     const int64_t channels = window.channels;
-    for (int64_t pixel = image * window.outputPixels(); pixel < (image + 1) * window.outputPixels(); ++pixel) {
-        const T* errors = gradient + pixel * channels * copies;
-        window.forEachTap(pixel, [=](int64_t tap, int64_t source) {
-            for (int64_t copy = 0; copy < copies; ++copy) {
-                GS_INDEPENDENT
-                for (int64_t at = 0; at < channels; ++at)
-                    result[source * channels + at] +=
-                        errors[at * copies + copy] * filter[(tap * channels + at) * copies + copy];
-            }
-        });
-    }
-}
-
-template <class T>
-void gatherDepthwise(const T* input, const T* gradient, const Window& window, int64_t copies, int64_t image, T* result)
-{
-    const int64_t channels = window.channels;
-    for (int64_t pixel = image * window.outputPixels(); pixel < (image + 1) * window.outputPixels(); ++pixel) {
-        const T* errors = gradient + pixel * channels * copies;
-        window.forEachTap(pixel, [=](int64_t tap, int64_t source) {
-            for (int64_t copy = 0; copy < copies; ++copy) {
-                GS_INDEPENDENT
-                for (int64_t at = 0; at < channels; ++at)
-                    result[(tap * channels + at) * copies + copy] +=
-                        errors[at * copies + copy] * input[source * channels + at];
-            }
-        });
-    }
-}
-
-/// With one copy known at compile time, the loops are contiguous.
-template <auto walk, class T>
-void walkDepthwise(const T* operand, const T* gradient, const Window& window, int64_t copies, int64_t image, T* result)
-{
-    if (copies == 1)
-        walk(operand, gradient, window, 1, image, result);
-    else
-        walk(operand, gradient, window, copies, image, result);
+    const auto walk = [&](int64_t step) {
+        for (int64_t pixel = image * window.outputPixels(); pixel < (image + 1) * window.outputPixels(); ++pixel) {
+            const T* errors = gradient + pixel * channels * step;
+            window.forEachTap(pixel, [=](int64_t tap, int64_t source) {
+                for (int64_t copy = 0; copy < step; ++copy) {
+                    GS_INDEPENDENT
+                    for (int64_t at = 0; at < channels; ++at) {
+                        const int64_t inputAt = source * channels + at;
+                        const int64_t filterAt = (tap * channels + at) * step + copy;
+                        result[wanted == Operand::Input ? inputAt : filterAt] +=
+                            errors[at * step + copy] * other[wanted == Operand::Input ? filterAt : inputAt];
+                    }
+                }
+            });
+        }
+    };
+    // With one copy known at compile time, the loops are contiguous.
+    copies == 1 ? walk(1) : walk(copies);
 }
 
 } // namespace
@@ -200,8 +183,8 @@ void addDepthwiseInputGradient(const Tensor& filter, const Tensor& gradient, con
         T* sums = result.mutableData<T>();
         parallelFor(window.batch, 0.2 * window.outputPixels() * filter.size(), [&](int64_t begin, int64_t end) {
             for (int64_t image = begin; image < end; ++image)
-                vectorised<walkDepthwise<spreadDepthwise<T>, T>>()(filter.data<T>(), gradient.data<T>(), window,
-                                                                   filter.dim(-1), image, sums);
+                vectorised<addDepthwise<Operand::Input, T>>()(filter.data<T>(), gradient.data<T>(), window,
+                                                              filter.dim(-1), image, sums);
         });
     });
 }
@@ -214,8 +197,8 @@ void addDepthwiseFilterGradient(const Tensor& input, const Tensor& gradient, con
         T* sums = parts.mutableData<T>();
         parallelFor(window.batch, 0.2 * window.outputPixels() * size, [&](int64_t begin, int64_t end) {
             for (int64_t image = begin; image < end; ++image)
-                vectorised<walkDepthwise<gatherDepthwise<T>, T>>()(input.data<T>(), gradient.data<T>(), window,
-                                                                   result.dim(-1), image, sums + image * size);
+                vectorised<addDepthwise<Operand::Filter, T>>()(input.data<T>(), gradient.data<T>(), window,
+                                                               result.dim(-1), image, sums + image * size);
         });
         for (int64_t image = 0; image < window.batch; ++image)
             addRun(sums + image * size, size, result.mutableData<T>());
