@@ -18,6 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "graphstep-tidy")
+# Clang 16 is the first that reads all of C++20 as GCC 12 and its library write it.
 # Templates that nothing uses, which are most of Eigen and the standard library, are then not parsed.
 FLAGS = ["-std=c++20", "-fPIC", "-pthread", "-w", "-fdelayed-template-parsing"]
 
@@ -50,7 +51,7 @@ def clean_mark(entry: dict[str, str]) -> Path:
 def precompile(entry: dict[str, str]) -> tuple[str, str]:
     header = entry["file"].removesuffix(".cxx")
     output = str(Path(header).with_name("clang.pch"))
-    subprocess.run(["clang++", *FLAGS, *header_flags(entry["command"]), "-fpch-instantiate-templates",
+    subprocess.run(["clang++-16", *FLAGS, *header_flags(entry["command"]), "-fpch-instantiate-templates",
                     "-x", "c++-header", header, "-o", output], check=True)
     return header, output
 
@@ -61,7 +62,7 @@ def tidy(entry: dict[str, str], precompiled: dict[str, str]) -> bool:
         return True
     headers = [word for header, output in precompiled.items() if header in entry["command"]
                for word in ("-include-pch", output)]
-    done = subprocess.run(["clang-tidy", "--quiet", entry["file"], "--", *FLAGS, *header_flags(entry["command"]),
+    done = subprocess.run(["clang-tidy-16", "--quiet", entry["file"], "--", *FLAGS, *header_flags(entry["command"]),
                            *headers], capture_output=True, text=True)
     if done.returncode:
         print(done.stdout + done.stderr, flush=True)
