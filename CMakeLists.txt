@@ -16,6 +16,7 @@ add_subdirectory(engine)
 add_subdirectory(ui)
 add_subdirectory(app)
 add_subdirectory(bench)
+add_subdirectory(packaging)
 
 enable_testing()
 add_subdirectory(tests)
