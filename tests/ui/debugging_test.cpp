@@ -113,9 +113,10 @@ private slots:
         user.click("Plot");
         QCOMPARE_LT(std::abs(std::ranges::max(user.plotted()) - 0.399), 0.0006);
 
-        QTest::keyClicks(user.find<QComboBox>("Plot against"), "x");
-        user.settle();
         QCOMPARE(user.find<PlotView>("Plot")->data().xLabel, "x");
+        QTest::keyClicks(user.find<QComboBox>("Plot against"), "sub");
+        user.settle();
+        QCOMPARE(user.find<PlotView>("Plot")->data().xLabel, "sub");
         user.type("Feed for sigma", "2", false);
         user.press({"F5"});
         QCOMPARE_LT(std::abs(std::ranges::max(user.plotted()) - 0.1995), 0.0006);

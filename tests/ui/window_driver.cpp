@@ -65,7 +65,7 @@ NodeRef WindowDriver::node(const QString& name) const
 
 QString WindowDriver::file(const QString& name, const QByteArray& contents) const
 {
-    QFile written(m_folder.filePath(name));
+    QFile written(QDir(m_folder.path()).filePath(name));
     if (!contents.isEmpty())
         expect(written.open(QFile::WriteOnly) && written.write(contents) == contents.size(), "cannot write " + name);
     return written.fileName();

@@ -18,6 +18,13 @@ class WindowTest : public QObject {
 
     static QByteArray layer() { return contentsOf(fixture("ui/data/layer.pbtxt")); }
 
+    static void acceptFeed(WindowDriver& user)
+    {
+        QTRY_VERIFY(user.find<QPushButton>("feedAccept")->isEnabled());
+        QTest::keyClick(user.dialog<FeedDialog>(), Qt::Key_Return);
+        user.settle();
+    }
+
 private slots:
     void runsEveryExampleAtOnce()
     {
@@ -106,12 +113,34 @@ private slots:
         WindowDriver user;
         user.drop(fixture("ui/data/layer.pbtxt"));
         user.drop(user.file("points.csv", "a,b\n1,0\n0,1\n"), "x");
-        QTRY_VERIFY(
-            user.dialog<FeedDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->isEnabled());
-        user.dialog<FeedDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->click();
+        acceptFeed(user);
         user.clickNode("dense/BiasAdd");
         user.click("Run");
         QCOMPARE(user.inspectedValue(), "output = [[1.5, 2.25], [3.5, 4.25]]");
+    }
+
+    void classifiesADroppedPicture()
+    {
+        WindowDriver user;
+        user.drop(fixture("../resources/examples/shapes_classifier.pb"));
+        QVERIFY(user.find<QTextBrowser>("Overview")
+                    ->toPlainText()
+                    .contains(QRegularExpression("Inputs\nimage.*\nOutputs\nprobabilities")));
+        user.drop(fixture("../resources/examples/shapes_sample.png"), "image");
+        acceptFeed(user);
+        user.drop(fixture("../resources/examples/shapes_labels.txt"));
+        user.click("Run");
+        const auto* classes = user.find<QTreeWidget>("topClasses");
+        // What TensorFlow 2.19 gives for the same tensor.
+        const std::pair<const char*, double> expected[] = {{"star", 0.99564242},
+                                                           {"ring", 0.00191202},
+                                                           {"cross", 0.00138475},
+                                                           {"triangle", 0.00087192},
+                                                           {"circle", 0.00013056}};
+        for (int row = 0; const auto& [label, score] : expected) {
+            QCOMPARE(classes->topLevelItem(row)->text(1), label);
+            QCOMPARE_LT(std::abs(classes->topLevelItem(row++)->text(2).toDouble() - score), 1e-5);
+        }
     }
 
     void findsWhereTwoModelsDisagree()
@@ -213,8 +242,8 @@ private slots:
         QHash<QKeySequence, QString> owners;
         for (const QAction* action : user.window().findChildren<QAction*>()) {
             for (const QKeySequence& keys : action->shortcuts()) {
-                if (qobject_cast<QMenu*>(action->associatedObjects().value(0))
-                    || action->associatedObjects().size() > 1)
+                const auto isInMenu = [](QObject* holder) { return qobject_cast<QMenu*>(holder) != nullptr; };
+                if (!keys.isEmpty() && std::ranges::any_of(action->associatedObjects(), isInMenu))
                     QCOMPARE(std::exchange(owners[keys], action->text()), QString());
             }
         }

@@ -46,14 +46,14 @@ FeedsPanel::FeedsPanel(DebugSession& session, Focus& focus)
 
 void FeedsPanel::refresh()
 {
-    if (std::exchange(m_setup, snapshot().setup) != snapshot().setup)
+    if (m_setup != snapshot().setup)
         rebuild();
     showResults();
 }
 
 void FeedsPanel::forget()
 {
-    m_setup = nullptr;
+    m_setup = nullptr; // First, so that a field commits nothing as it loses the focus.
     delete m_scroller->takeWidget();
 }
 
@@ -62,6 +62,10 @@ void FeedsPanel::rebuild()
     const int position = m_scroller->verticalScrollBar()->value();
     const QWidget* focused = isAncestorOf(QApplication::focusWidget()) ? QApplication::focusWidget() : nullptr;
     const QString focusedName = focused ? focused->objectName() : QString();
+    const auto* field = qobject_cast<const QLineEdit*>(focused);
+    const QString unfinished = field && field->isModified() ? field->text() : QString();
+    forget();
+    m_setup = snapshot().setup;
     auto* page = new QWidget;
     QVBoxLayout* column = columnIn(page, 10, 4);
     addFeeds(*column);
@@ -70,15 +74,20 @@ void FeedsPanel::rebuild()
     column->addStretch();
     m_scroller->setWidget(page);
     m_scroller->verticalScrollBar()->setValue(position);
-    if (auto* successor = focused ? page->findChild<QWidget*>(focusedName) : nullptr)
+    QWidget* successor = focusedName.isEmpty() ? nullptr : page->findChild<QWidget*>(focusedName);
+    if (successor)
         successor->setFocus();
+    if (auto* next = qobject_cast<QLineEdit*>(successor); next && !unfinished.isEmpty()) {
+        next->setText(unfinished);
+        next->setModified(true);
+    }
 }
 
 void FeedsPanel::addFeeds(QVBoxLayout& column)
 {
     addHeading(column, "Feeds");
     if (m_setup->inputs.empty()) {
-        column.addWidget(new Label("Nothing needs feeding. To feed a tensor anyway, select its node and choose Feed.",
+        column.addWidget(new Label("Nothing needs feeding. To feed a tensor anyway, select its node and press F2.",
                                    &Theme::mutedText, Label::Wrapped));
     }
     for (const RunSetup::Input& input : std::span(m_setup->inputs).first(std::min(m_setup->inputs.size(), m_mostFeeds)))
@@ -153,7 +162,7 @@ void FeedsPanel::addFetches(QVBoxLayout& column)
                             })}));
     for (const NodeRef op : session().model()->summary().trainingOps) {
         const bool isFetched = std::ranges::count(m_setup->outputs, op, &RunSetup::Output::node) > 0;
-        QCheckBox* box = checkBox("Train with " + qt(op.path()), isFetched);
+        QCheckBox* box = checkBox("Run the training op “" + qt(op.path()) + "”", isFetched);
         connect(box, &QCheckBox::toggled, this, [setFetched, name = op.path()](bool isOn) { setFetched(name, isOn); });
         column.addWidget(box);
     }
@@ -169,7 +178,7 @@ void FeedsPanel::addSettings(QVBoxLayout& column)
     }
     column.addSpacing(4);
     for (const std::string& name : std::span(inits).first(std::min(inits.size(), m_mostFeeds))) {
-        QCheckBox* box = checkBox("Initialise with " + qt(name), std::ranges::count(options.inits, name) > 0);
+        QCheckBox* box = checkBox("Run “" + qt(name) + "” first", std::ranges::count(options.inits, name) > 0);
         connect(box, &QCheckBox::toggled, this, [this, name](bool isOn) {
             session().changeOptions([=](RunOptions& changed) { setListed(changed.inits, name, isOn); });
         });

@@ -104,8 +104,10 @@ void askForFeed(QWidget* parent, DebugSession& session, TensorRef tensor, const 
     const SnapshotPtr now = session.snapshot();
     const auto input = std::ranges::find(now->setup->inputs, tensor, &RunSetup::Input::tensor);
     const QString current = input == now->setup->inputs.end() ? QString() : qt(input->text);
-    auto* dialog = new FeedDialog(feedTargetOf(*session.model(), tensor), file.isEmpty() ? current : '@' + file,
-                                  now->options.folder, parent->window());
+    auto* dialog =
+        new FeedDialog(feedTargetOf(*session.model(), tensor),
+                       !file.isEmpty() || current.isEmpty() || isMadeUp(current.toStdString()) ? '@' + file : current,
+                       now->options.folder, parent->window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(&session, &DebugSession::opened, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, &session, [&session, dialog, tensor] {

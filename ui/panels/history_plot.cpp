@@ -19,7 +19,7 @@ TimeAxis timeAxisOf(const History& history)
 PlotData plotHistory(const History& history, const TimeAxis& axis, size_t count)
 {
     constexpr int64_t fewElements = 8;
-    const QString name = shortName(history.tensor) + (history.slice.empty() ? "" : '[' + qt(history.slice) + ']');
+    const QString name = tailName(history.tensor) + (history.slice.empty() ? "" : '[' + qt(history.slice) + ']');
     if (count == 0)
         return {};
     const auto first = [count](const std::vector<double>& values) {
@@ -33,7 +33,8 @@ PlotData plotHistory(const History& history, const TimeAxis& axis, size_t count)
 
     PlotData plot{.title = name, .xLabel = axis.label, .series = {{name, x, first(history.means)}}};
     if (elements != 1) {
-        plot.series.front().name += " mean";
+        plot.series.front().name = "mean";
+        plot.yLabel = tailName(history.tensor).section('/', -1);
         plot.series.push_back({"min", x, first(history.minima)});
         plot.series.push_back({"max", x, first(history.maxima)});
     }

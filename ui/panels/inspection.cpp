@@ -18,6 +18,8 @@ void addTensor(Inspection& inspection, const Moment& moment, TensorRef tensor, c
     const Cell brief = valueCell(observation);
     const bool isArray = isNumeric(value.dtype()) || value.dtype() == DType::String;
     QString hint = sentence(brief.text);
+    if (observation.status == NodeState::Failed)
+        hint = "This op failed. Click one of its inputs above to see that one's values.";
     if (!moment.hasRun() && !value.hasValue())
         hint = "No value yet. Press F5 to run, or Ctrl+F10 to run to here.";
     inspection.entries.push_back({tensor, isArray ? value : Tensor(), hint});
@@ -28,7 +30,12 @@ void addTensor(Inspection& inspection, const Moment& moment, TensorRef tensor, c
     const bool isSaid = value.hasValue() || moment.hasRun();
     inspection.tensorRows.push_back({
         {.text = shortName(tensor),
-         .detail = role + (!isSaid ? "" : (value.hasValue() ? " = " : " · ") + brief.text),
+         .detail = role
+             + (!isSaid ? ""
+                        : (isStale(moment, observation) ? " was "
+                               : value.hasValue()       ? " = "
+                                                        : " · ")
+                        + brief.text),
          .tint = brief.tint == &Theme::mutedText ? &Theme::text : brief.tint},
         {.text = qt(shown.shape.toString()), .detail = qt(nameOf(isHandle ? shown.dtype : tensor.dtype()))},
         {.text = isArray ? qt(value.shape().toString()) : "–",

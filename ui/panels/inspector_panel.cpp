@@ -12,7 +12,7 @@ InspectorPanel::InspectorPanel(DebugSession& session, Focus& focus, const QList<
     , m_tensors(new Table("Tensors", {"Tensor", "Static", "Dynamic"}, 0, 2))
     , m_buttons(new QWidget)
     , m_values(named("Values", new TensorView))
-    , m_attributes(new Table("Attributes", {"", ""}, 1))
+    , m_attributes(new Table("Attributes", {"Attribute", "Value"}, 1))
 {
     auto* head = new QWidget;
     QVBoxLayout* lines = columnIn(head, 8, 2);
@@ -35,6 +35,7 @@ InspectorPanel::InspectorPanel(DebugSession& session, Focus& focus, const QList<
     column->addWidget(head);
     column->addWidget(m_tensors);
     column->addWidget(m_buttons);
+    m_values->setContentsMargins(8, 2, 8, 6);
     column->addWidget(m_values, 1);
     column->addWidget(m_attributes);
 

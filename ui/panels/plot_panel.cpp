@@ -4,6 +4,8 @@
 #include "ui/panels/values.h"
 #include "ui/plots/plot_view.h"
 
+#include <ranges>
+
 namespace gs {
 namespace {
 
@@ -19,6 +21,40 @@ void addTo(PlotData& plot, PlotData part)
         plot = std::move(part);
     else if (!part.isEmpty())
         plot.add(std::move(part));
+}
+
+/// The tensors that this one is computed from and that may have its size, the furthest upstream first.
+std::vector<TensorRef> likelyAxes(const Model& model, TensorRef plotted)
+{
+    constexpr size_t mostVisited = 300;
+    constexpr size_t mostAxes = 20;
+    std::vector<TensorRef> upstream = {plotted};
+    for (size_t next = 0; next < upstream.size() && upstream.size() < mostVisited; ++next) {
+        const NodeRef node = upstream[next].node;
+        for (const Port input : std::span(node->inputs).first(std::min(node->inputs.size(), mostAxes)))
+            addOnce(upstream, node.site->tensor(input));
+    }
+    std::vector<TensorRef> axes;
+    for (const TensorRef tensor : upstream | std::views::drop(1) | std::views::reverse) {
+        const bool isDefault = std::ranges::any_of(tensor.node.site->body.uses[tensor.node.index], [&](const Use& use) {
+            return tensor.node.site->node(use.node)->op == "PlaceholderWithDefault";
+        });
+        if (isNumeric(tensor.dtype()) && !isDefault && axes.size() < mostAxes
+            && model.shapes().shape(tensor).isCompatibleWith(model.shapes().shape(plotted)))
+            axes.push_back(tensor);
+    }
+    return axes;
+}
+
+/// Rising floats along one axis, as a range is.
+bool looksLikeAxis(const Tensor& x, const Tensor& y)
+{
+    constexpr int64_t fewestPoints = 10;
+    if (!x.hasValue() || !y.hasValue() || !isFloat(x.dtype()) || x.rank() != 1 || x.shape() != y.shape()
+        || x.size() < fewestPoints)
+        return false;
+    const auto rises = [&](int64_t i) { return x.toDouble(i - 1) < x.toDouble(i); };
+    return std::ranges::all_of(std::views::iota(int64_t{1}, x.size()), rises);
 }
 
 /// A number that changes from iteration to iteration, or from run to run, says more over time than on its own.
@@ -70,7 +106,8 @@ PlotPanel::PlotPanel(DebugSession& session, Focus& focus)
 
 void PlotPanel::exportPlot()
 {
-    m_plot->saveAs();
+    m_isExportWanted = true;
+    invalidate();
 }
 
 void PlotPanel::forget()
@@ -78,8 +115,7 @@ void PlotPanel::forget()
     m_kept.clear();
     m_axes.clear();
     m_against->setCurrentIndex(Automatic);
-    while (m_against->count() > FirstTensor)
-        m_against->removeItem(FirstTensor);
+    m_against->model()->removeRows(FirstTensor, m_against->count() - FirstTensor);
     m_plot->setData({});
 }
 
@@ -94,33 +130,34 @@ std::vector<TensorRef> PlotPanel::plotted() const
     return tensors;
 }
 
-void PlotPanel::offerAxes()
+void PlotPanel::offerAxes(TensorRef plotted)
 {
-    constexpr size_t mostAxes = 40;
-    const size_t offered = m_axes.size();
-    const auto offer = [this](TensorRef tensor) {
-        if (tensor && isNumeric(tensor.dtype()) && m_axes.size() < mostAxes)
-            addOnce(m_axes, tensor);
-    };
-    for (const RunSetup::Input& input : snapshot().setup->inputs)
-        offer(input.tensor);
-    for (const RunSetup::Output& output : snapshot().setup->outputs)
-        offer(output.tensor);
-    std::ranges::for_each(m_kept, offer);
-    for (const TensorRef tensor : std::span(m_axes).subspan(offered))
-        m_against->addItem(shortName(tensor));
+    const int against = m_against->currentIndex();
+    const TensorRef chosen = against >= FirstTensor ? m_axes[against - FirstTensor] : TensorRef{};
+    std::vector<TensorRef> axes;
+    addOnce(axes, chosen);
+    for (const TensorRef tensor : plotted ? likelyAxes(*session().model(), plotted) : std::vector<TensorRef>{})
+        addOnce(axes, tensor);
+    for (const TensorRef tensor : m_kept)
+        addOnce(axes, tensor);
+    if (std::exchange(m_axes, axes) == axes)
+        return;
+    m_against->model()->removeRows(FirstTensor, m_against->count() - FirstTensor);
+    for (const TensorRef tensor : m_axes)
+        m_against->addItem(tailName(tensor));
+    m_against->setCurrentIndex(std::min<int>(against, FirstTensor));
 }
 
 void PlotPanel::refresh()
 {
-    offerAxes();
     std::vector<TensorRef> tensors = plotted();
+    offerAxes(tensors.empty() ? TensorRef{} : tensors.back());
     const int against = m_against->currentIndex();
     const TensorRef x = against >= FirstTensor ? m_axes[against - FirstTensor] : TensorRef{};
     if (tensors.size() > 1)
         std::erase(tensors, x);
     QStringList names;
-    std::ranges::transform(tensors, std::back_inserter(names), shortName);
+    std::ranges::transform(tensors, std::back_inserter(names), tailName);
     m_title->setText(names.isEmpty() ? "Nothing" : names.join(", "));
     m_keep->setEnabled(tensors.size() > m_kept.size());
     m_clear->setEnabled(!m_kept.empty());
@@ -156,7 +193,10 @@ void PlotPanel::plotOverTime(const std::vector<TensorRef>& tensors)
 
 void PlotPanel::plotValues(const std::vector<TensorRef>& tensors, TensorRef x)
 {
-    session().compute(this, [this, tensors, x, moment = snapshot().moment] {
+    const TensorRef guess = m_against->currentIndex() == Automatic && !m_axes.empty() ? m_axes.front() : TensorRef{};
+    session().compute(this, [this, tensors, x, guess, moment = snapshot().moment]() mutable {
+        if (guess && looksLikeAxis(moment->observe(guess).value, moment->observe(tensors.back()).value))
+            x = guess;
         PlotData plot;
         QString hint;
         const auto valueOf = [&](TensorRef tensor) {
@@ -171,9 +211,9 @@ void PlotPanel::plotValues(const std::vector<TensorRef>& tensors, TensorRef x)
         for (const TensorRef tensor : tensors) {
             try {
                 if (const Tensor value = valueOf(tensor); value.hasValue() && !x)
-                    addTo(plot, plotAgainstIndex(shortName(tensor), value));
+                    addTo(plot, plotAgainstIndex(tailName(tensor), value));
                 else if (value.hasValue() && positions.hasValue())
-                    addTo(plot, plotAgainst(shortName(tensor), value, shortName(x), positions));
+                    addTo(plot, plotAgainst(tailName(tensor), value, tailName(x), positions));
             } catch (const Error& error) {
                 hint = qt(error.what());
             }
@@ -186,6 +226,8 @@ void PlotPanel::present(const PlotData& plot, const QString& hint)
 {
     m_plot->setHint(hint);
     m_plot->setData(plot);
+    if (std::exchange(m_isExportWanted, false))
+        m_plot->saveAs();
 }
 
 } // namespace gs

@@ -14,7 +14,7 @@ class PlotPanel : public Panel {
 public:
     PlotPanel(DebugSession& session, Focus& focus);
 
-    /// Asks for a file, and saves the plot.
+    /// Asks for a file once the plot is up to date, and saves it.
     void exportPlot();
 
 private:
@@ -23,7 +23,7 @@ private:
     void refresh() override;
     void forget() override;
     std::vector<TensorRef> plotted() const;
-    void offerAxes();
+    void offerAxes(TensorRef plotted);
     void plotOverTime(const std::vector<TensorRef>& tensors);
     void plotValues(const std::vector<TensorRef>& tensors, TensorRef x);
     void present(const PlotData& plot, const QString& hint);
@@ -33,6 +33,7 @@ private:
     QToolButton* m_keep;
     QToolButton* m_clear;
     PlotView* m_plot;
+    bool m_isExportWanted = false;
     std::vector<TensorRef> m_kept;
     std::vector<TensorRef> m_axes; ///< The choices from FirstTensor on.
 };

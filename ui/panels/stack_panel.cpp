@@ -51,7 +51,7 @@ void StackPanel::refresh()
                 level->kind == Block::Kind::Loop && level->node ? moment.loopState(level->node) : std::nullopt;
             for (const auto& [tensor, value] : loop.value_or(LoopState{}).variables) {
                 if (value.hasValue() && isNumeric(value.dtype()))
-                    add(tensor.node, "    " + qt(tensor.node->name),
+                    add(tensor.node, "    " + qt(tensor.node->name).section('/', -1),
                         value.size() <= 2 ? briefText(value) : qt(value.shape().toString()), &Theme::mutedText);
             }
         }

@@ -49,6 +49,11 @@ Cell valueCell(const Observation& observation)
     return cell;
 }
 
+bool isStale(const Moment& moment, const Observation& observation)
+{
+    return observation.status == NodeState::RanEarlier && !moment.stop.iterations.empty();
+}
+
 bool hasChanged(const Tensor& before, const Tensor& now)
 {
     return now.hasValue() && (!before.hasValue() || !now.isIdenticalTo(before));

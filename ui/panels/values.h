@@ -8,6 +8,9 @@ namespace gs {
 /// A value in a few words, in the colour of a NaN, of an override or of no value. It reads every element.
 Cell valueCell(const Observation& observation);
 
+/// The value is left over from an earlier iteration of a loop that is still going.
+bool isStale(const Moment& moment, const Observation& observation);
+
 /// There is a value now, and it is not the one before.
 bool hasChanged(const Tensor& before, const Tensor& now);
 

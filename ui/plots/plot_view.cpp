@@ -135,19 +135,23 @@ void PlotView::setControlsVisible(bool visible)
 
 void PlotView::saveAs()
 {
-    QFileDialog dialog(this, "Save plot", "plot");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters({"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
-    dialog.setDefaultSuffix("png");
-    connect(&dialog, &QFileDialog::filterSelected, this,
-            [&](const QString& filter) { dialog.setDefaultSuffix(filter.left(3).toLower()); });
-    if (m_data.isEmpty() || dialog.exec() != QDialog::Accepted)
+    if (m_data.isEmpty())
         return;
-    try {
-        savePlot(m_data, dialog.selectedFiles().first());
-    } catch (const Error& error) {
-        QMessageBox::warning(this, "Save plot", Qt::convertFromPlainText(error.what(), Qt::WhiteSpaceNormal));
-    }
+    auto* dialog = new QFileDialog(this, "Save plot", "plot");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters({"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
+    dialog->setDefaultSuffix("png");
+    connect(dialog, &QFileDialog::filterSelected, this,
+            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.left(3).toLower()); });
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
+        try {
+            savePlot(m_data, file);
+        } catch (const Error& error) {
+            QMessageBox::warning(this, "Save plot", Qt::convertFromPlainText(error.what(), Qt::WhiteSpaceNormal));
+        }
+    });
+    dialog->open();
 }
 
 void PlotView::changeEvent(QEvent* event)

@@ -11,7 +11,7 @@ const std::vector<Example>& examples()
         {"loop", "A counting loop", "iterate", "Step through a while loop, forward and back.",
          "Press F11 to run one op at a time, or select while/add and press F9 for a breakpoint, then F5 to run."},
         {"gaussian", "The Gaussian", "bell", "Feed a mean and a width, and plot the curve.",
-         "Press F5 and open the Plot panel. Then type another sigma under Feeds and run again."},
+         "Press F5, then Ctrl+P to plot the curve. Then type another sigma under Feeds and run again."},
         {"static_and_dynamic", "Static and dynamic shapes", "shapes", "A size that only the run can tell.",
          "Select Unique: its static shape is [?]. Press F5 to see its shape in this run beside it."},
         {"scopes", "Scopes", "scopes", "Nested layers and a branch that open in place.",
@@ -30,6 +30,14 @@ const std::vector<Example>& examples()
          "Repeat a step and watch the loss fall.",
          "Choose Run ▸ Run Many Times to train, and see the loss in the Plot panel.",
          {.fetches = {"loss", "train"}}},
+        {"classifier",
+         "An image classifier",
+         "image",
+         "Drop a picture, and see what each layer sees.",
+         "Press F5 to classify a star, or drop a picture of your own. Then select a layer and view its channels.",
+         {.feeds = {{"image", "@shapes_sample.png"}}},
+         {"shapes_classifier.pb", "shapes_sample.png", "shapes_labels.txt"},
+         "shapes_labels.txt"},
     };
     return all;
 }
@@ -51,13 +59,14 @@ std::filesystem::path unpackExample(const Example& example)
     const std::filesystem::path folder =
         toPath(QStandardPaths::writableLocation(QStandardPaths::CacheLocation)) / "examples";
     std::filesystem::create_directories(folder);
-    for (const QFileInfo& entry : QDir(":/examples").entryInfoList({example.name + '*'})) {
-        const std::string contents = QResource(entry.filePath()).uncompressedData().toStdString();
-        const std::filesystem::path file = folder / toPath(entry.fileName());
+    const QStringList names = example.files.isEmpty() ? QStringList{example.name + ".pbtxt"} : example.files;
+    for (const QString& name : names) {
+        const std::string contents = QResource(":/examples/" + name).uncompressedData().toStdString();
+        const std::filesystem::path file = folder / toPath(name);
         if (!std::filesystem::exists(file) || readFile(file) != contents)
             writeFileAtomically(file, contents);
     }
-    return folder / toPath(example.name + ".pbtxt");
+    return folder / toPath(names.front());
 }
 
 } // namespace gs

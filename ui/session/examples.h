@@ -8,13 +8,14 @@ namespace gs {
 
 /// A small graph that is bundled with the program.
 struct Example {
-    QString name; ///< Its files in resources/examples begin with this.
+    QString name;
     QString title;
     QString icon;
     QString description;
     QString tip; ///< What to try first.
     RunOptions run;
-    QString labels; ///< A file of class names.
+    QStringList files; ///< In resources/examples, the model first. None means NAME.pbtxt.
+    QString labels; ///< Which of them names the classes.
 };
 
 const std::vector<Example>& examples();

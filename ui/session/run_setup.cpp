@@ -85,31 +85,42 @@ private:
             tolerate([&] { m_fed[findFed(m_model, m_options, feed.first)] = feed.second; });
     }
 
-    /// The top-level nodes that the fetches depend on, as far up as the feeds.
-    std::vector<bool> neededNodes() const
+    /// The model's inputs that the fetches depend on, looking no further up than the feeds.
+    std::set<TensorRef> neededInputs() const
     {
         const Site& root = m_model.graph().root();
-        std::vector<bool> isNeeded(root.body.nodes.size());
+        std::set<TensorRef> inputs;
+        for (const Endpoint& input : m_model.summary().inputs)
+            inputs.insert(input.tensor);
+        std::set<TensorRef> needed;
         std::vector<int> pending;
+        const auto reach = [&](TensorRef tensor) {
+            if (inputs.contains(tensor))
+                needed.insert(tensor);
+            // A default may itself come from an input.
+            if (tensor && !m_fed.contains(tensor)
+                && (!inputs.contains(tensor) || tensor.node->op == "PlaceholderWithDefault"))
+                pending.push_back(tensor.node.index);
+        };
         for (const RunSetup::Output& output : m_setup.outputs) {
             NodeRef node = output.node;
             while (node.site->caller)
                 node = node.site->caller;
-            pending.push_back(node.index);
+            reach({node, node == output.node ? output.tensor.output : 0});
         }
+        std::vector<bool> isSeen(root.body.nodes.size());
         while (!pending.empty()) {
-            const int index = pending.back();
+            const NodeRef node = root.node(pending.back());
             pending.pop_back();
-            if (isNeeded[index])
+            if (isSeen[node.index])
                 continue;
-            isNeeded[index] = true;
-            for (const Port input : root.body.nodes[index].inputs) {
-                if (input.isValid() && !m_fed.contains(root.tensor(input)))
-                    pending.push_back(input.node);
-            }
-            std::ranges::copy(root.body.nodes[index].controls, std::back_inserter(pending));
+            isSeen[node.index] = true;
+            for (const Port input : node->inputs)
+                reach(root.tensor(input));
+            for (const int control : node->controls)
+                reach({root.node(control), 0});
         }
-        return isNeeded;
+        return needed;
     }
 
     static std::string madeUpValue(const FeedTarget& target)
@@ -138,10 +149,9 @@ private:
 
     void listInputs()
     {
-        const std::vector<bool> isNeeded = neededNodes();
+        const std::set<TensorRef> needed = neededInputs();
         for (const Endpoint& input : m_model.summary().inputs) {
-            const NodeRef node = input.tensor.node;
-            if (!node.site->caller && isNeeded[node.index])
+            if (needed.contains(input.tensor))
                 addInput(input.tensor, input.key, !input.hasDefault);
             else if (m_fed.contains(input.tensor) && isMadeUp(m_fed.at(input.tensor)))
                 m_fed.erase(input.tensor);

@@ -51,6 +51,12 @@ QString shortName(TensorRef tensor)
     return qt(isPlain ? tensor.node.path() : tensor.path());
 }
 
+QString tailName(TensorRef tensor)
+{
+    const QString name = shortName(tensor);
+    return name.count('/') > 1 ? "…/" + name.section('/', -2) : name;
+}
+
 QString briefText(const Tensor& tensor, int64_t limit)
 {
     constexpr int longest = 300;

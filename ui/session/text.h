@@ -28,6 +28,8 @@ QString iterationsText(std::span<const int64_t> iterations);
 QString typeText(DType dtype, const Shape& shape);
 /// A tensor's name without the ":0" of a node's only output.
 QString shortName(TensorRef tensor);
+/// The same by its last two parts, where room is short.
+QString tailName(TensorRef tensor);
 /// A few elements on one line; one element without its brackets.
 QString briefText(const Tensor& tensor, int64_t limit = 8);
 /// The value, or why there is none.

@@ -100,7 +100,6 @@ FeedDialog::FeedDialog(FeedTarget target, const QString& text, std::filesystem::
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_accept = buttons->addButton("Feed", QDialogButtonBox::AcceptRole);
     m_accept->setObjectName("feedAccept");
-    m_accept->setDefault(true);
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(16, 14, 16, 14);
@@ -114,6 +113,7 @@ FeedDialog::FeedDialog(FeedTarget target, const QString& text, std::filesystem::
     footer->addWidget(m_verdict, 1);
     footer->addWidget(buttons, 0, Qt::AlignBottom);
     grid->addLayout(footer, 2, 0, 1, 2);
+    m_accept->setDefault(true); // Only now that it has a dialog.
     grid->setRowStretch(1, 1);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 1);

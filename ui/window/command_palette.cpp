@@ -42,7 +42,8 @@ public:
         m_table->setEmptyText("No command has those words.");
         m_table->setFocusPolicy(Qt::NoFocus);
         auto* frame = new QFrame;
-        frame->setFrameShape(QFrame::StyledPanel);
+        frame->setFrameStyle(QFrame::Box | QFrame::Plain);
+        frame->setForegroundRole(QPalette::PlaceholderText);
         columnIn(this)->addWidget(frame);
         QVBoxLayout* column = columnIn(frame, 8, 6);
         column->addWidget(m_field);

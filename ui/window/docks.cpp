@@ -29,10 +29,15 @@ Docks::Docks(QMainWindow& window, std::vector<Entry> entries)
         columnIn(dock->widget())->setSizeConstraint(QLayout::SetNoConstraint);
         dock->hide();
         // Qt leaves a panel behind another's tab "visible", so it is hidden here, to spare it work.
-        connect(dock, &QDockWidget::visibilityChanged, this, [this, name = entry.name](bool isSeen) {
-            if (isSeen || m_panels.contains(name))
-                panel(name)->setVisible(isSeen);
-        });
+        connect(dock, &QDockWidget::visibilityChanged, this,
+                [this, dock, name = entry.name, isTall = entry.isTall](bool isSeen) {
+                    if (const int wanted = m_window.height() * 36 / 100; isSeen && isTall && !m_panels.contains(name))
+                        QTimer::singleShot(0, dock, [=, this] {
+                            m_window.resizeDocks({dock}, {std::max(dock->height(), wanted)}, Qt::Vertical);
+                        });
+                    if (isSeen || m_panels.contains(name))
+                        panel(name)->setVisible(isSeen);
+                });
         const auto later = [this] { QTimer::singleShot(0, this, &Docks::updateTitleBars); };
         connect(dock, &QDockWidget::dockLocationChanged, this, later);
         connect(dock->toggleViewAction(), &QAction::toggled, this, later);

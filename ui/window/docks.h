@@ -13,6 +13,7 @@ public:
         QString name;
         Place place;
         std::function<QWidget*()> build;
+        bool isTall = false; ///< Its place is made higher when it is first seen.
     };
 
     /// The first entry of each place starts in front.

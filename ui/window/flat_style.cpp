@@ -35,6 +35,22 @@ void drawButton(QPainter& painter, const QStyleOption& option, bool isFramed)
     drawBox(painter, option.rect, fill, showsFocus ? theme.accent : isFramed ? theme.border : fill);
 }
 
+void drawCheckBox(QPainter& painter, const QStyleOption& option)
+{
+    const Theme& theme = currentTheme();
+    const QColor accent = option.state & QStyle::State_Enabled ? theme.accent : theme.border;
+    if (!(option.state & QStyle::State_On))
+        return drawBox(painter, option.rect, option.palette.base().color(), theme.edge, 3);
+    drawBox(painter, option.rect, accent, accent, 3);
+    const QRectF box = option.rect;
+    const auto at = [&](double x, double y) { return box.topLeft() + QPointF(box.width() * x, box.height() * y); };
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(textOn(accent), 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.drawPolyline(QPolygonF({at(0.25, 0.52), at(0.43, 0.7), at(0.76, 0.32)}));
+    painter.restore();
+}
+
 } // namespace
 
 FlatStyle::FlatStyle()
@@ -58,6 +74,9 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         return drawBox(*painter, rect, Qt::transparent, option->state & State_HasFocus ? theme.accent : theme.border);
     case PE_Frame:
         return drawBox(*painter, rect, Qt::transparent, theme.border, 0);
+    case PE_IndicatorCheckBox:
+    case PE_IndicatorItemViewItemCheck:
+        return drawCheckBox(*painter, *option);
     case PE_FrameTabBarBase:
     case PE_FrameStatusBarItem:
         return;

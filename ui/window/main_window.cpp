@@ -92,11 +92,11 @@ std::vector<Docks::Entry> MainWindow::panels()
         {"Overview", Right, maker<OverviewPanel>(m_session, m_focus)},
         {"Inspector", Right, [this] { return new InspectorPanel(m_session, m_focus, m_runActions->tensorActions()); }},
         {"Console", Bottom, [this] { return new ConsolePanel(m_session); }},
-        {"Plot", Bottom, maker<PlotPanel>(m_session, m_focus)},
-        {"History", Bottom, maker<HistoryPanel>(m_session, m_focus)},
+        {"Plot", Bottom, maker<PlotPanel>(m_session, m_focus), true},
+        {"History", Bottom, maker<HistoryPanel>(m_session, m_focus), true},
         {"Variables", Bottom, maker<VariablesPanel>(m_session, m_focus)},
-        {"Profile", Bottom, maker<ProfilePanel>(m_session, m_focus)},
-        {"Compare", Bottom, maker<ComparisonPanel>(m_session, m_focus)},
+        {"Profile", Bottom, maker<ProfilePanel>(m_session, m_focus), true},
+        {"Compare", Bottom, maker<ComparisonPanel>(m_session, m_focus), true},
     };
 }
 

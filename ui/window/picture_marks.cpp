@@ -2,6 +2,7 @@
 
 #include "engine/debug/wording.h"
 #include "ui/panels/focus.h"
+#include "ui/panels/values.h"
 #include "ui/session/debug_session.h"
 #include "ui/session/text.h"
 
@@ -31,7 +32,9 @@ Tensor arrayAt(const Moment& moment, TensorRef tensor)
 {
     if (tensor.node->op == "Const")
         return {};
-    const Tensor value = moment.observe(tensor).value;
+    const Observation observation = moment.observe(tensor);
+    const bool isLoopVariable = tensor.node->role == Role::Merge || tensor.node->role == Role::Argument;
+    const Tensor value = isStale(moment, observation) && !isLoopVariable ? Tensor() : observation.value;
     return isNumeric(value.dtype()) || value.dtype() == DType::String ? value : Tensor();
 }
 

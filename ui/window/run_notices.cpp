@@ -101,6 +101,13 @@ void RunNotices::explainFailure(const Stop& stop)
         if (needsFeed && node->outputCount() > 0 && !node.isInLoop())
             notice.buttons = {{"Feed its output…", [this, node] { askForFeed(this, m_session, {node, 0}); }}};
     }
+    const auto& inputs = m_session.snapshot()->setup->inputs;
+    const auto madeUp = std::ranges::find_if(inputs, [](const RunSetup::Input& input) { return isMadeUp(input.text); });
+    if (notice.buttons.empty() && madeUp != inputs.end()) {
+        notice.text += "\nThe value of " + shortName(madeUp->tensor) + " was made up.";
+        notice.buttons = {
+            {"Feed real data…", [this, tensor = madeUp->tensor] { askForFeed(this, m_session, tensor); }}};
+    }
     post(notice);
 }
 

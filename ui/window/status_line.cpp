@@ -52,10 +52,14 @@ void StatusLine::showState()
     const QString edits = snapshot.moment->edits.empty()
         ? ""
         : " · " + counted(snapshot.moment->edits.size(), "value") + " changed by you";
-    m_state->setText(snapshot.hasRun() ? qt(stop.text()).section('\n', 0, 0) + edits : "Ready to run");
+    const bool isOnMadeUp =
+        std::ranges::any_of(snapshot.options.feeds, [](const auto& feed) { return isMadeUp(feed.second); });
+    const QString caveat = isOnMadeUp ? " · on made-up feeds" : "";
+    m_state->setText(snapshot.hasRun() ? qt(stop.text()).section('\n', 0, 0) + edits + caveat : "Ready to run");
     m_state->setTint(snapshot.hasRun() && (stop.error || stop.badElement) ? &Theme::error : &Theme::text);
     const Model& model = *m_session.model();
-    m_facts->setText(qt(model.file().format) + " · " + counted(model.summary().parameters, "parameter"));
+    const int64_t parameters = model.summary().parameters;
+    m_facts->setText(qt(model.file().format) + (parameters > 0 ? " · " + counted(parameters, "parameter") : ""));
 }
 
 QString StatusLine::activity() const

@@ -50,7 +50,12 @@ void Label::paintEvent(QPaintEvent*)
     if (wordWrap())
         painter.drawText(area, alignment() | Qt::TextWordWrap, text());
     else
-        painter.drawText(area, alignment(), fontMetrics().elidedText(text(), Qt::ElideMiddle, area.width() + 1));
+        painter.drawText(area, alignment(), fontMetrics().elidedText(text(), elisionFor(text()), area.width() + 1));
+}
+
+Qt::TextElideMode elisionFor(const QString& text)
+{
+    return text.section(' ', 0, 0).contains('/') ? Qt::ElideLeft : Qt::ElideRight;
 }
 
 QToolButton* iconButton(const QString& icon, const QString& name, std::function<void()> onClick)

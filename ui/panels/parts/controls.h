@@ -11,7 +11,7 @@ class QFormLayout;
 
 namespace gs {
 
-/// Plain text in one of the theme's colours. It never widens its parent: it wraps, or else drops its middle.
+/// Plain text in one of the theme's colours. It never widens its parent: it wraps, or else is cut short.
 class Label : public QLabel {
     Q_OBJECT
 
@@ -32,6 +32,9 @@ protected:
 private:
     Tint m_tint;
 };
+
+/// A path keeps its end, and other text its beginning.
+Qt::TextElideMode elisionFor(const QString& text);
 
 /// Gives a widget its name for screen readers, by which tests find it too.
 template <class Widget>

@@ -72,14 +72,13 @@ public:
         if (cell.isChecked)
             area.setLeft(paintCheckBox(*painter, option, index).right() + padding);
         paintSparkline(*painter, area.adjusted(0, 3, 0, -3), cell.sparkline);
-        const auto paintLine = [&](const QString& text, const QColor& colour, Qt::Alignment place, auto elision) {
+        const auto paintLine = [&](const QString& text, const QColor& colour, Qt::Alignment place) {
             painter->setPen(colour);
             painter->drawText(area, place | Qt::TextSingleLine,
-                              option.fontMetrics.elidedText(text, elision, area.width()));
+                              option.fontMetrics.elidedText(text, elisionFor(text), area.width()));
         };
-        paintLine(cell.text, theme.*cell.tint, cell.detail.isEmpty() ? Qt::AlignVCenter : Qt::AlignTop,
-                  Qt::ElideMiddle);
-        paintLine(cell.detail, theme.mutedText, Qt::AlignBottom, Qt::ElideRight);
+        paintLine(cell.text, theme.*cell.tint, cell.detail.isEmpty() ? Qt::AlignVCenter : Qt::AlignTop);
+        paintLine(cell.detail, theme.mutedText, Qt::AlignBottom);
         painter->restore();
     }
 
@@ -160,6 +159,8 @@ void Table::setCurrentRow(int row)
 {
     selectionModel()->setCurrentIndex(m_rows->index(row, 0),
                                       QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    // Later, since a table that has only just been shown does not know its size yet.
+    QTimer::singleShot(0, this, [this] { scrollTo(currentIndex()); });
 }
 
 void Table::fitRows(int most)
