@@ -17,6 +17,7 @@ int main(int argc, char** argv)
     gs::addRunCommand(program);
     gs::addDebugCommand(program);
     gs::addPlotCommand(program);
+    gs::addConvertCommand(program);
     gs::addDiffCommand(program);
     gs::addExportCommand(program);
     gs::addOpsCommand(program);

@@ -11,6 +11,7 @@ void addShapesCommand(Command& program);
 void addRunCommand(Command& program);
 void addDebugCommand(Command& program);
 void addPlotCommand(Command& program);
+void addConvertCommand(Command& program);
 void addDiffCommand(Command& program);
 void addOpsCommand(Command& program);
 void addExportCommand(Command& program);

@@ -19,7 +19,7 @@ function(graphstep_tests folder)
 endfunction()
 
 add_custom_target(tests)
-graphstep_tests(engine gs_debug gs_proto)
+graphstep_tests(engine gs_build gs_debug gs_proto)
 graphstep_tests(ui gs_window)
 
 # TensorFlow's recorded answers, through the command line.

@@ -2,6 +2,8 @@
 
 #include "proto/graph.pb.h"
 
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
 namespace gs::build {
 namespace {
 
@@ -91,7 +93,7 @@ void setAttr(tensorflow::NodeDef& def, const std::string& name, const Attr& valu
     std::visit(Write{proto}, value);
 }
 
-Attr fitAttr(const AttrSignature& signature, const Attr& value)
+std::string_view attrTypeOf(const Attr& value)
 {
     // In the order of Attr's alternatives.
     static constexpr std::array<std::string_view, std::variant_size_v<Attr>> types{"",
@@ -111,10 +113,15 @@ Attr fitAttr(const AttrSignature& signature, const Attr& value)
                                                                                    "list(shape)",
                                                                                    "list(tensor)",
                                                                                    "list(func)"};
+    return types[value.index()];
+}
+
+Attr fitAttr(const AttrSignature& signature, const Attr& value)
+{
     const std::string& type = signature.type;
     const bool isEmptyList = std::holds_alternative<std::monostate>(value);
     const auto* integers = std::get_if<std::vector<int64_t>>(&value);
-    if (types[value.index()] == type || (isEmptyList && type.starts_with("list(")))
+    if (attrTypeOf(value) == type || (isEmptyList && type.starts_with("list(")))
         return value;
     if (type == "float" && std::holds_alternative<int64_t>(value))
         return static_cast<float>(std::get<int64_t>(value));
@@ -177,6 +184,42 @@ void copyModernised(const Node& node, tensorflow::NodeDef& def)
     if (node.op == "Placeholder" && node.origin->producer < firstVersionWithScalarPlaceholders
         && node.attrOr("shape", Shape{}).isScalar())
         setAttr(def, "shape", Shape::unknown());
+}
+
+void relocate(tensorflow::NodeDef& copy, const Node& node, const Body& body, const std::string& prefix,
+              const std::function<std::string(int)>& newName)
+{
+    renameColocations(copy, [&](const std::string& name) { return body.find(name) < 0 ? "" : newName(body.find(name)); });
+    if (node.role == Role::Enter)
+        setAttr(copy, "frame_name", prefix + node.attr<std::string>("frame_name"));
+}
+
+// A message in an arena never frees its children, so it can hold some that it does not own.
+void lend(tensorflow::GraphDef& graph, const tensorflow::NodeDef& node)
+{
+    graph.mutable_node()->UnsafeArenaAddAllocated(const_cast<tensorflow::NodeDef*>(&node));
+}
+
+void lend(tensorflow::GraphDef& graph, const tensorflow::FunctionDef& function)
+{
+    graph.mutable_library()->mutable_function()->UnsafeArenaAddAllocated(const_cast<tensorflow::FunctionDef*>(&function));
+}
+
+std::string canonicalBytes(const google::protobuf::MessageLite& message)
+{
+    std::string bytes(message.ByteSizeLong(), 0);
+    google::protobuf::io::ArrayOutputStream stream(bytes.data(), static_cast<int>(bytes.size()));
+    google::protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    message.SerializeWithCachedSizes(&coded);
+    coded.Trim();
+    return bytes;
+}
+
+void checkSameFunction(const tensorflow::FunctionDef* existing, const tensorflow::FunctionDef& added)
+{
+    require(!existing || canonicalBytes(*existing) == canonicalBytes(added),
+            "the graph already has a different function called {}", added.signature().name());
 }
 
 } // namespace gs::build

@@ -4,8 +4,6 @@
 #include "engine/graph/names.h"
 #include "proto/graph.pb.h"
 
-#include <google/protobuf/util/message_differencer.h>
-
 namespace gs::build {
 namespace {
 
@@ -64,12 +62,7 @@ private:
             copyModernised(*node, def);
         }
         def.set_name(m_names[node.index]);
-        renameColocations(def, [&](const std::string& name) {
-            const int index = m_site.body.find(name);
-            return index < 0 ? "" : m_names[index];
-        });
-        if (node->role == Role::Enter)
-            setAttr(def, "frame_name", m_builder.context().nameScope + node->attr<std::string>("frame_name"));
+        relocate(def, *node, m_site.body, m_builder.context().nameScope, [&](int index) { return m_names[index]; });
         return m_builder.place(*m_builder.context().block, def, {}, {}, std::move(facts));
     }
 
@@ -83,8 +76,7 @@ void importLibrary(Builder& builder, const tensorflow::GraphDef& def)
 {
     for (const tensorflow::FunctionDef& function : def.library().function()) {
         auto& entry = builder.library()[function.signature().name()];
-        require(!entry || google::protobuf::util::MessageDifferencer::Equals(*entry->def, function),
-                "the graph already has a different function called {}", function.signature().name());
+        checkSameFunction(entry ? entry->def.get() : nullptr, function);
         if (!entry)
             entry = std::make_shared<LibraryFunction>(std::make_shared<tensorflow::FunctionDef>(function));
     }

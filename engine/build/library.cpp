@@ -3,8 +3,6 @@
 #include "engine/io/models/messages.h"
 #include "proto/graph.pb.h"
 
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-
 namespace gs::build {
 namespace {
 
@@ -114,14 +112,7 @@ private:
 
 size_t hashOf(const FunctionDef& def, const std::vector<int>& lines)
 {
-    std::string bytes = fmt::format("{}", fmt::join(lines, ","));
-    {
-        google::protobuf::io::StringOutputStream stream(&bytes);
-        google::protobuf::io::CodedOutputStream coded(&stream);
-        coded.SetSerializationDeterministic(true);
-        def.SerializeToCodedStream(&coded);
-    }
-    return std::hash<std::string>{}(bytes);
+    return std::hash<std::string>{}(canonicalBytes(def) + fmt::format("{}", fmt::join(lines, ",")));
 }
 
 bool onlyReads(const Node& node)
@@ -225,18 +216,15 @@ SnapshotPtr Builder::snapshot(const Block& graph)
     std::set<std::string> callees;
     const auto def = newMessage<tensorflow::GraphDef>();
     def->mutable_versions()->set_producer(producerVersion);
-    // A message in an arena never frees its children, so it can hold some that it does not own.
     for (const Operation* operation : graph.operations) {
-        def->mutable_node()->UnsafeArenaAddAllocated(const_cast<tensorflow::NodeDef*>(operation->node.def));
+        lend(*def, *operation->node.def);
         snapshot.lines.push_back(operation->line);
         if (!m_library.empty())
             collectCallees(*operation->node.def, callees);
     }
     snapshot.library = neededBy(std::move(callees), m_library);
-    for (const auto& entry : snapshot.library) {
-        def->mutable_library()->mutable_function()->UnsafeArenaAddAllocated(
-            const_cast<FunctionDef*>(entry.second->def.get()));
-    }
+    for (const auto& entry : snapshot.library)
+        lend(*def, *entry.second->def);
     const std::shared_ptr<const tensorflow::GraphDef> shared(
         def.get(), [owners = std::tuple(m_arena, snapshot.library, def)](const void*) {});
     ModelFile file{.format = "Built graph", .graph = std::make_shared<const Graph>(shared)};

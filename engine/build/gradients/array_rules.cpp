@@ -31,6 +31,12 @@ Value gather(In g)
     return sendBack(g, g.sibling("GatherV2", {positionsOf(g), g.x(1), axis}));
 }
 
+/// ScatterNd reads indices of rank 1 in another way than GatherNd, so they get an axis more.
+Value gatherPoints(In g)
+{
+    return make("ScatterNd", {make("ExpandDims", {g.x(1), 0}), make("ExpandDims", {g.dy(), 0}), indexTypedShape(g.x(), g.x(1))});
+}
+
 Value topK(In g)
 {
     const Value starts = make("Min", {positionsOf(g), -1}, {{"keep_dims", true}});
@@ -189,9 +195,7 @@ void addJoinsAndCuts(Rules& rules)
 void addIndexing(Rules& rules)
 {
     rules.each({"Gather", "GatherV2", "ResourceGather"}, {gather});
-    rules.each({"GatherNd", "ResourceGatherNd"}, {[](In g) {
-                   return make("ScatterNd", {g.x(1), g.dy(), indexTypedShape(g.x(), g.x(1))});
-               }});
+    rules.each({"GatherNd", "ResourceGatherNd"}, {gatherPoints});
     rules.each({"ScatterNd"}, {nullptr, [](In g) { return make("GatherNd", {g.dy(), g.x()}); }});
     rules.each({"TensorScatterAdd"}, {same, nullptr, updates});
     rules.each({"TensorScatterSub"}, {same, nullptr, [](In g) { return -updates(g); }});
