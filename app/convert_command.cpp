@@ -22,7 +22,8 @@ void checkDestination(const ConvertArguments& arguments, const Model& model)
 {
     std::error_code missing;
     if (!arguments.force && fs::equivalent(arguments.out, model.file().path, missing))
-        throw Error(fmt::format("{} is the model itself", arguments.out), "Choose another name, or add --force to replace it.");
+        throw Error(fmt::format("{} is the model itself", arguments.out),
+                    "Choose another name, or add --force to replace it.");
 }
 
 Resources variablesOf(const Model& model, std::vector<std::string> inits, const RunOptions& options)
@@ -36,7 +37,8 @@ void printEnds(const Model& model, std::string_view title, const std::vector<End
     std::vector<std::string> lines;
     for (const Endpoint& end : ends) {
         if (end.isMain)
-            lines.push_back(fmt::format("{}  {} {}", printable(end.tensor.path()), end.tensor.dtype(), model.shapes().shape(end.tensor)));
+            lines.push_back(fmt::format("{}  {} {}", printable(end.tensor.path()), end.tensor.dtype(),
+                                        model.shapes().shape(end.tensor)));
     }
     printSection(title, lines);
 }

@@ -189,7 +189,8 @@ void copyModernised(const Node& node, tensorflow::NodeDef& def)
 void relocate(tensorflow::NodeDef& copy, const Node& node, const Body& body, const std::string& prefix,
               const std::function<std::string(int)>& newName)
 {
-    renameColocations(copy, [&](const std::string& name) { return body.find(name) < 0 ? "" : newName(body.find(name)); });
+    renameColocations(copy,
+                      [&](const std::string& name) { return body.find(name) < 0 ? "" : newName(body.find(name)); });
     if (node.role == Role::Enter)
         setAttr(copy, "frame_name", prefix + node.attr<std::string>("frame_name"));
 }
@@ -202,7 +203,8 @@ void lend(tensorflow::GraphDef& graph, const tensorflow::NodeDef& node)
 
 void lend(tensorflow::GraphDef& graph, const tensorflow::FunctionDef& function)
 {
-    graph.mutable_library()->mutable_function()->UnsafeArenaAddAllocated(const_cast<tensorflow::FunctionDef*>(&function));
+    graph.mutable_library()->mutable_function()->UnsafeArenaAddAllocated(
+        const_cast<tensorflow::FunctionDef*>(&function));
 }
 
 std::string canonicalBytes(const google::protobuf::MessageLite& message)

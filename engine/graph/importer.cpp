@@ -136,7 +136,8 @@ void connect(Body& body, bool inFunction)
                 found = node.inputs.emplace_back(resolveInGraph(body, text)).isValid();
             }
             if (!found)
-                node.problem = text.empty() ? "an input is not connected" : fmt::format("its input {} is not in the graph", text);
+                node.problem =
+                    text.empty() ? "an input is not connected" : fmt::format("its input {} is not in the graph", text);
         }
         checkInputCount(node);
         deduceInputTypes(body, node);

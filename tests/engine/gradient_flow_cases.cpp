@@ -20,13 +20,21 @@ Values repeat(Form form, const Operand& count, Values state, const std::function
         next.insert(next.begin(), variables[0] + 1);
         return next;
     };
-    const Values last = whileLoop(builder, form, {state, [&](X variables) { return make("Less", {variables[0], count}); }, body});
+    const Values last = whileLoop(builder, form,
+                                  {state,
+                                   [&](X variables) {
+                                       return make("Less", {variables[0], count});
+                                   },
+                                   body});
     return {last.begin() + 1, last.end()};
 }
 
-Value choose(Form form, Value predicate, const std::function<Value()>& whenTrue, const std::function<Value()>& whenFalse)
+Value choose(Form form, Value predicate, const std::function<Value()>& whenTrue,
+             const std::function<Value()>& whenFalse)
 {
-    return cond(builderOf(predicate), form, predicate, [&] { return Values{whenTrue()}; }, [&] { return Values{whenFalse()}; })[0];
+    return cond(
+        builderOf(predicate), form, predicate, [&] { return Values{whenTrue()}; },
+        [&] { return Values{whenFalse()}; })[0];
 }
 
 Value sine(Value x)
@@ -36,19 +44,26 @@ Value sine(Value x)
 
 Value branches(Form form, X x, double limit)
 {
-    return choose(form, make("Less", {sum(x[0], 0), limit}), [&] { return sine(x[0] * x[1]); }, [&] { return square(sine(x[1])); });
+    return choose(
+        form, make("Less", {sum(x[0], 0), limit}), [&] { return sine(x[0] * x[1]); },
+        [&] { return square(sine(x[1])); });
 }
 
 Value recurrence(Form form, X x, int count)
 {
-    return repeat(form, count, {x[0], x[1]}, [&](Value, X state) { return Values{sine(state[0] * x[1]) + state[1], square(state[1])}; })[0];
+    return repeat(form, count, {x[0], x[1]}, [&](Value, X state) {
+        return Values{sine(state[0] * x[1]) + state[1], square(state[1])};
+    })[0];
 }
 
 Value condInLoop(Form form, X x)
 {
     return repeat(form, 4, {x[0]}, [&](Value step, X state) {
-        return Values{choose(form, make("Equal", {make("FloorMod", {step, 2}), 0}), [&] { return sine(state[0] * x[1]); },
-                             [&] { return recurrence(form, {state[0], x[1]}, 2); })};
+        return Values{choose(
+            form, make("Equal", {make("FloorMod", {step, 2}), 0}), [&] { return sine(state[0] * x[1]); },
+            [&] {
+                return recurrence(form, {state[0], x[1]}, 2);
+            })};
     })[0];
 }
 
@@ -61,13 +76,16 @@ Value loopInLoop(Form form, X x)
 
 Value loopInCond(Form form, X x, double limit)
 {
-    return choose(form, make("Less", {sum(x[0], 0), limit}), [&] { return recurrence(form, x, 2); }, [&] { return x[0]; });
+    return choose(
+        form, make("Less", {sum(x[0], 0), limit}), [&] { return recurrence(form, x, 2); }, [&] { return x[0]; });
 }
 
 Value calls(Form form, X x)
 {
     Builder& builder = builderOf(x[0]);
-    const FunctionPtr function = traceFunction(builder, "step", {{"a", x[0].fact()}}, [&](X a) { return Values{condInLoop(form, {a[0], x[1]}), a[0]}; });
+    const FunctionPtr function = traceFunction(builder, "step", {{"a", x[0].fact()}}, [&](X a) {
+        return Values{condInLoop(form, {a[0], x[1]}), a[0]};
+    });
     return call(builder, *function, {call(builder, *function, {x[0]}).output()}).output();
 }
 
@@ -88,18 +106,25 @@ Value scanWithLists(Form form, X x)
 {
     const Attrs typed{{"element_dtype", DType::Float64}};
     const Value from = make("TensorListFromTensor", {x[0], -1});
-    const Values last = repeat(form, 3, {x[1], builderOf(from).op("TensorListReserve", {-1, 3}, typed)}, [&](Value step, X state) {
-        const Value next = sine(state[0] * make("TensorListGetItem", {from, step, -1}, typed));
-        return Values{next, make("TensorListSetItem", {state[1], step, next})};
-    });
+    const Values last =
+        repeat(form, 3, {x[1], builderOf(from).op("TensorListReserve", {-1, 3}, typed)}, [&](Value step, X state) {
+            const Value next = sine(state[0] * make("TensorListGetItem", {from, step, -1}, typed));
+            return Values{next, make("TensorListSetItem", {state[1], step, next})};
+        });
     return make("TensorListStack", {last[1], -1}, typed);
 }
 
 Value growing(Form form, X x)
 {
     return whileLoop(builderOf(x[0]), form,
-                     {{x[0]}, [](X state) { return make("Less", {make("Size", {state[0]}), 7}); },
-                      [](X state) { return Values{make("ConcatV2", {state[0], sine(state[0]), 0})}; }, {Shape::unknown()}})[0];
+                     {{x[0]},
+                      [](X state) {
+                          return make("Less", {make("Size", {state[0]}), 7});
+                      },
+                      [](X state) {
+                          return Values{make("ConcatV2", {state[0], sine(state[0]), 0})};
+                      },
+                      {Shape::unknown()}})[0];
 }
 
 } // namespace

@@ -38,19 +38,20 @@ GradientCase single(GradientCase gradientCase)
 
 void addElementwise(Cases& cases)
 {
-    for (const char* op : {"Neg", "Abs", "Sign", "Square", "Exp", "Expm1", "Log1p", "Sin", "Cos", "Tan", "Asin", "Acos",
-                           "Atan", "Sinh", "Cosh", "Tanh", "Asinh", "Atanh", "Sigmoid", "Erf", "Erfc", "Erfinv", "Relu",
-                           "Elu", "Selu", "LeakyRelu", "Softplus", "Softmax", "LogSoftmax", "Identity", "Snapshot",
-                           "DeepCopy", "L2Loss"})
+    for (const char* op :
+         {"Neg",     "Abs",        "Sign",     "Square",   "Exp",      "Expm1", "Log1p", "Sin",       "Cos",
+          "Tan",     "Asin",       "Acos",     "Atan",     "Sinh",     "Cosh",  "Tanh",  "Asinh",     "Atanh",
+          "Sigmoid", "Erf",        "Erfc",     "Erfinv",   "Relu",     "Elu",   "Selu",  "LeakyRelu", "Softplus",
+          "Softmax", "LogSoftmax", "Identity", "Snapshot", "DeepCopy", "L2Loss"})
         cases.push_back({op, {{2, 3}}, [op](X x) { return make(op, {x[0] - 0.5}); }});
     for (const char* op : {"Sqrt", "Rsqrt", "Reciprocal", "Inv", "Log", "Acosh", "Lgamma"})
         cases.push_back({op, {{2, 3}}, [op](X x) { return make(op, {x[0] + 1}); }});
     for (const char* op : {"Digamma", "Softsign"})
         cases.push_back(of(op, {{2, 3}}, {}, {}, 1));
     cases.push_back({"Relu6", {{9}}, [](X x) { return make("Relu6", {x[0] * 20 - 7}); }});
-    for (const char* op : {"Add", "AddV2", "Sub", "Mul", "MulNoNan", "Div", "RealDiv", "DivNoNan", "Pow", "Maximum",
-                           "Minimum", "SquaredDifference", "FloorMod", "Mod", "TruncateMod", "Atan2", "Xlogy", "Xlog1py",
-                           "Xdivy"}) {
+    for (const char* op :
+         {"Add", "AddV2", "Sub", "Mul", "MulNoNan", "Div", "RealDiv", "DivNoNan", "Pow", "Maximum", "Minimum",
+          "SquaredDifference", "FloorMod", "Mod", "TruncateMod", "Atan2", "Xlogy", "Xlog1py", "Xdivy"}) {
         cases.push_back(of(op, {{2, 1, 3}, {2, 1}}));
         cases.push_back(of(op, {{}, {3}}, {}, {}, 1));
     }
@@ -66,7 +67,9 @@ void addElementwise(Cases& cases)
                   of("CheckNumerics", {{2}}, {}, {{"message", "m"s}}),
                   of("CheckNumericsV2", {{2}}, {}, {{"message", "m"s}}),
                   single(of("Cast", {{3}}, {}, {{"DstT", DType::Float64}})),
-                  {"ClipByValue", {{9}, {}, {}}, [](X x) { return make("ClipByValue", {x[0], x[1] * 0.1 + 0.3, x[2] * 0.1 + 0.6}); }}});
+                  {"ClipByValue", {{9}, {}, {}}, [](X x) {
+                       return make("ClipByValue", {x[0], x[1] * 0.1 + 0.3, x[2] * 0.1 + 0.6});
+                   }}});
 }
 
 void addReductions(Cases& cases)
@@ -159,17 +162,26 @@ void addLinalg(Cases& cases)
             cases.push_back(of("BatchMatMulV2", {Shape{2} + left, right}, {}, flips));
         }
         const Attrs flip{{"adjoint", a}};
-        cases.push_back({"MatrixInverse", {{2, 2}}, [=](X x) { return make("MatrixInverse", {wellConditioned(x[0])}, flip); }});
-        cases.push_back({"MatrixSolve", {{2, 2}, {2, 3}}, [=](X x) { return make("MatrixSolve", {wellConditioned(x[0]), x[1]}, flip); }});
+        cases.push_back(
+            {"MatrixInverse", {{2, 2}}, [=](X x) { return make("MatrixInverse", {wellConditioned(x[0])}, flip); }});
+        cases.push_back({"MatrixSolve", {{2, 2}, {2, 3}}, [=](X x) {
+                             return make("MatrixSolve", {wellConditioned(x[0]), x[1]}, flip);
+                         }});
     }
-    cases.insert(cases.end(),
-                 {of("BatchMatMul", {{2, 1, 2}, {2, 2, 2}}),
-                  of("BatchMatMulV3", {{2, 1, 2}, {2, 2}}, {}, {{"Tout", DType::Float64}}),
-                  {"MatrixDeterminant", {{2, 2, 2}}, [](X x) { return make("MatrixDeterminant", {wellConditioned(x[0])}); }},
-                  {"LogMatrixDeterminant", {{2, 2}}, [](X x) { return make("LogMatrixDeterminant", {wellConditioned(x[0])}).op->output(1); }}});
-    const std::vector<std::pair<std::string, std::vector<Shape>>> equations{
-        {"ij,jk->ik", {{2, 3}, {3, 2}}}, {"ij,kl->i", {{2, 3}, {3, 2}}},          {"ii->", {{3, 3}}},
-        {"ijk->kj", {{2, 3, 2}}},        {"...ij,jk->...ik", {{2, 2, 3}, {3, 2}}}, {"i...,i...->...", {{2, 3, 2}, {2, 1}}}};
+    cases.insert(
+        cases.end(),
+        {of("BatchMatMul", {{2, 1, 2}, {2, 2, 2}}),
+         of("BatchMatMulV3", {{2, 1, 2}, {2, 2}}, {}, {{"Tout", DType::Float64}}),
+         {"MatrixDeterminant", {{2, 2, 2}}, [](X x) { return make("MatrixDeterminant", {wellConditioned(x[0])}); }},
+         {"LogMatrixDeterminant", {{2, 2}}, [](X x) {
+              return make("LogMatrixDeterminant", {wellConditioned(x[0])}).op->output(1);
+          }}});
+    const std::vector<std::pair<std::string, std::vector<Shape>>> equations{{"ij,jk->ik", {{2, 3}, {3, 2}}},
+                                                                            {"ij,kl->i", {{2, 3}, {3, 2}}},
+                                                                            {"ii->", {{3, 3}}},
+                                                                            {"ijk->kj", {{2, 3, 2}}},
+                                                                            {"...ij,jk->...ik", {{2, 2, 3}, {3, 2}}},
+                                                                            {"i...,i...->...", {{2, 3, 2}, {2, 1}}}};
     for (const auto& [equation, shapes] : equations)
         cases.push_back(of("Einsum", shapes, {}, {{"equation", equation}}));
 }
@@ -185,26 +197,33 @@ void addNetworks(Cases& cases)
     const Ints stride{1, 2, 2, 1};
     const Ints stride3{1, 2, 1, 1, 1};
     const Shape image{1, 3, 3, 2};
-    cases.insert(cases.end(),
-                 {of("BiasAdd", {{2, 3}, {3}}), of("BiasAddV1", {{2, 3}, {3}}),
-                  of("SoftmaxCrossEntropyWithLogits", {{2, 3}}, {input, Operand(Tensor::from<double>({0.2, 0.8, 0}, {1, 3}))}),
-                  {"cross entropy by labels", {{2, 3}, {2, 3}}, [](X x) { return make("SoftmaxCrossEntropyWithLogits", {x[0], make("Softmax", {x[1]})}); }},
-                  of("SparseSoftmaxCrossEntropyWithLogits", {{2, 3}}, {input, Ints{2, 0}}),
-                  single(of("Conv2D", {image, {2, 2, 2, 2}}, {}, sliding(stride))),
-                  single(of("DepthwiseConv2dNative", {image, {2, 2, 2, 2}}, {}, sliding(stride))),
-                  single(of("Conv3D", {{1, 3, 2, 1, 2}, {2, 2, 1, 2, 1}}, {}, sliding(stride3))),
-                  single(of("AvgPool", {image}, {}, sliding(stride, stride), 1)),
-                  single(of("MaxPool", {image}, {}, sliding(stride, stride), 1)),
-                  single(of("AvgPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 1)),
-                  single(of("MaxPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 1)),
-                  single(of("MaxPoolV2", {image}, {input, stride, stride}, {{"padding", "VALID"s}}, 1)),
-                  single(of("LRN", {image}, {}, {}, 1))});
+    cases.insert(
+        cases.end(),
+        {of("BiasAdd", {{2, 3}, {3}}),
+         of("BiasAddV1", {{2, 3}, {3}}),
+         of("SoftmaxCrossEntropyWithLogits", {{2, 3}}, {input, Operand(Tensor::from<double>({0.2, 0.8, 0}, {1, 3}))}),
+         {"cross entropy by labels",
+          {{2, 3}, {2, 3}},
+          [](X x) {
+              return make("SoftmaxCrossEntropyWithLogits", {x[0], make("Softmax", {x[1]})});
+          }},
+         of("SparseSoftmaxCrossEntropyWithLogits", {{2, 3}}, {input, Ints{2, 0}}),
+         single(of("Conv2D", {image, {2, 2, 2, 2}}, {}, sliding(stride))),
+         single(of("DepthwiseConv2dNative", {image, {2, 2, 2, 2}}, {}, sliding(stride))),
+         single(of("Conv3D", {{1, 3, 2, 1, 2}, {2, 2, 1, 2, 1}}, {}, sliding(stride3))),
+         single(of("AvgPool", {image}, {}, sliding(stride, stride), 1)),
+         single(of("MaxPool", {image}, {}, sliding(stride, stride), 1)),
+         single(of("AvgPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 1)),
+         single(of("MaxPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 1)),
+         single(of("MaxPoolV2", {image}, {input, stride, stride}, {{"padding", "VALID"s}}, 1)),
+         single(of("LRN", {image}, {}, {}, 1))});
     for (const char* op : {"ResizeBilinear", "ResizeBicubic", "ResizeNearestNeighbor"})
         cases.push_back(single(of(op, {image}, {input, Ints{4, 2}}, {}, 1)));
     for (const char* op : {"FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"}) {
         for (const bool isTraining : {false, true}) {
             const Tensor moment = Tensor::from(isTraining ? std::vector<float>{} : std::vector{0.5F, 2.F});
-            cases.push_back(single(of(op, {image, {2}, {2}}, {input, input, input, moment, moment}, {{"is_training", isTraining}}, 1)));
+            cases.push_back(single(
+                of(op, {image, {2}, {2}}, {input, input, input, moment, moment}, {{"is_training", isTraining}}, 1)));
         }
     }
 }
@@ -219,24 +238,30 @@ Value listOps(X x)
     Value list = onList("TensorListFromTensor", {x[0], -1});
     list = onList("TensorListSetItem", {list, 0, onList("TensorListGetItem", {list, 1, -1}) * x[1]});
     list = onList("TensorListPushBack", {onList("TensorListPopBack", {list, -1}), x[1]});
-    list = onList("TensorListScatterIntoExistingList", {list, square(onList("TensorListGather", {list, Ints{0, 0}, -1})), Ints{1, 3}});
+    list = onList("TensorListScatterIntoExistingList",
+                  {list, square(onList("TensorListGather", {list, Ints{0, 0}, -1})), Ints{1, 3}});
     return onList("TensorListStack", {make("TensorListResize", {list, 3}), -1});
 }
 
 Value listCuts(X x)
 {
     const Value parts = onList("TensorListSplit", {x[0], Ints{-1, 2}, Ints{1, 2}});
-    const Value scattered = onList("TensorListScatterV2", {onList("TensorListConcatV2", {parts, -1, Ints{}}), Ints{2, 0, 1}, -1, 3});
-    return onList("TensorListStack", {onList("TensorListScatter", {onList("TensorListStack", {scattered, -1}), Ints{1, 2, 0}, -1}), -1});
+    const Value scattered =
+        onList("TensorListScatterV2", {onList("TensorListConcatV2", {parts, -1, Ints{}}), Ints{2, 0, 1}, -1, 3});
+    return onList("TensorListStack",
+                  {onList("TensorListScatter", {onList("TensorListStack", {scattered, -1}), Ints{1, 2, 0}, -1}), -1});
 }
 
 Value arrayOps(X x)
 {
     const Attrs typed{{"dtype", DType::Float64}};
-    const auto array = [&](int size) { return x[0].op->block->builder.op("TensorArrayV3", {size}, {typed[0], {"clear_after_read", false}}).op; };
+    const auto array = [&](int size) {
+        return x[0].op->block->builder.op("TensorArrayV3", {size}, {typed[0], {"clear_after_read", false}}).op;
+    };
     Operation* first = array(3);
     Value flow = make("TensorArrayScatterV3", {first->output(), Ints{1, 0}, x[0], first->output(1)});
-    flow = make("TensorArrayWriteV3", {first->output(), 2, square(make("TensorArrayReadV3", {first->output(), 0, flow}, typed)), flow});
+    flow = make("TensorArrayWriteV3",
+                {first->output(), 2, square(make("TensorArrayReadV3", {first->output(), 0, flow}, typed)), flow});
     const Value rows = make("TensorArrayGatherV3", {first->output(), Ints{2, 0, 1}, flow}, typed);
     Operation* second = array(2);
     flow = make("TensorArraySplitV3", {second->output(), rows, Ints{1, 2}, second->output(1)});
@@ -247,7 +272,8 @@ Value arrayOps(X x)
 
 std::vector<GradientCase> opCases()
 {
-    Cases cases{{"lists", {{4, 2}, {2}}, listOps}, {"cut lists", {{3, 2}}, listCuts}, {"arrays", {{2, 2}}, arrayOps, 1}};
+    Cases cases{
+        {"lists", {{4, 2}, {2}}, listOps}, {"cut lists", {{3, 2}}, listCuts}, {"arrays", {{2, 2}}, arrayOps, 1}};
     for (const auto add : {addElementwise, addReductions, addMoves, addLinalg, addNetworks})
         add(cases);
     return cases;

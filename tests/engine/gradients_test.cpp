@@ -126,7 +126,8 @@ private slots:
     void everyRuleIsChecked()
     {
         // These take variables or refuse, and have tests of their own below.
-        m_differentiated.insert({"ReadVariableOp", "ResourceGather", "ResourceGatherNd", "RefIdentity", "PreventGradient"});
+        m_differentiated.insert(
+            {"ReadVariableOp", "ResourceGather", "ResourceGatherNd", "RefIdentity", "PreventGradient"});
         for (const std::string_view op : differentiableOps())
             QVERIFY2(m_differentiated.contains(std::string(op)), std::string(op).c_str());
     }
@@ -143,10 +144,15 @@ private slots:
             const auto body = [&](const Values& state) {
                 return Values{state[0] * sum(variables.read(resource), 0) * sum(reference.handle, 0)};
             };
-            const Value power = whileLoop(builder, form, {{builder.constant(Tensor::scalar(1.F))},
-                                          [](const Values& state) { return make("Less", {state[0], 100}); }, body})[0];
+            const Value power = whileLoop(builder, form,
+                                          {{builder.constant(Tensor::scalar(1.F))},
+                                           [](const Values& state) {
+                                               return make("Less", {state[0], 100});
+                                           },
+                                           body})[0];
             const Values ys{power, make("ResourceGather", {resource.handle, Ints{1, 1}}, typed),
-                            make("ResourceGatherNd", {resource.handle, Ints{0}}, typed), make("RefIdentity", {reference.handle})};
+                            make("ResourceGatherNd", {resource.handle, Ints{0}}, typed),
+                            make("RefIdentity", {reference.handle})};
             const auto slopes = evaluate(builder, gradients(builder, {ys, {resource.handle, reference.handle}}), {},
                                          {resource.initializer, reference.initializer});
             QVERIFY(slopes[0].isIdenticalTo(Tensor::from<float>({251, 252})));
@@ -170,7 +176,12 @@ private slots:
             const auto body = [&](const Values& state) {
                 return Values{state[0] * builder.op("RandomUniform", {Ints{}}, {{"dtype", DType::Float64}})};
             };
-            const Value y = whileLoop(builder, form, {{x}, [](const Values& state) { return make("Greater", {state[0], 0.01}); }, body})[0];
+            const Value y = whileLoop(builder, form,
+                                      {{x},
+                                       [](const Values& state) {
+                                           return make("Greater", {state[0], 0.01});
+                                       },
+                                       body})[0];
             const auto results = evaluate(builder, {y, gradients(builder, {{y}, {x}})[0]});
             QCOMPARE(results[1].toDouble(), results[0].toDouble());
         }
@@ -185,8 +196,12 @@ private slots:
                 const Values slopes = gradients(builder, {{square(state[0] - goal)}, {state[0], goal}});
                 return Values{state[0] - slopes[0] * 0.125 + slopes[1] * 0.125};
             };
-            const Value end = whileLoop(builder, form, {{builder.constant(Tensor::scalar(0.0))},
-                                        [](const Values& state) { return make("Less", {state[0], 3.2}); }, descend})[0];
+            const Value end = whileLoop(builder, form,
+                                        {{builder.constant(Tensor::scalar(0.0))},
+                                         [](const Values& state) {
+                                             return make("Less", {state[0], 3.2});
+                                         },
+                                         descend})[0];
             QCOMPARE(evaluate(builder, {end})[0].toDouble(), 3.5);
         }
     }

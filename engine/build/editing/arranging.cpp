@@ -66,7 +66,8 @@ Renames namesForCopies(const Draft& draft, const Body& copied)
     std::ranges::sort(names);
     const std::string scope = sharedScope(names);
     const Names existing = namesUnder(draft, scope);
-    if (!scope.empty() && names.size() > 1 && std::ranges::all_of(existing, [&](const auto& name) { return copied.find(name) >= 0; }))
+    if (!scope.empty() && names.size() > 1
+        && std::ranges::all_of(existing, [&](const auto& name) { return copied.find(name) >= 0; }))
         return replacePrefix(names, scope, freeScope(draft, scope.substr(0, scope.size() - 1)));
     Draft growing = draft;
     Renames renames;
@@ -108,7 +109,8 @@ Names paste(Draft& draft, const Graph& copied)
         }
         renameColocations(def, resolved);
         if (node.role == Role::Enter && loop != body.nodes.end())
-            setAttr(def, "frame_name", renames.at(std::string(loop->name)) + '/' + node.attr<std::string>("frame_name"));
+            setAttr(def, "frame_name",
+                    renames.at(std::string(loop->name)) + '/' + node.attr<std::string>("frame_name"));
         if (def.attr().contains("shared_name") && !node.attr<std::string>("shared_name").empty())
             setAttr(def, "shared_name", def.name());
     }
@@ -121,7 +123,10 @@ Value loopExample(Builder& builder)
     const auto body = [&](const Values& state) { return Values{builder.op("AddV2", {state[0], 2}, {}, "add")}; };
     return whileLoop(builder, Form::Frames,
                      {.initial = {builder.constant(Tensor::scalar(0.F), "start")},
-                      .condition = [&](const Values& state) { return builder.op("Less", {state[0], 10}); },
+                      .condition =
+                          [&](const Values& state) {
+                              return builder.op("Less", {state[0], 10});
+                          },
                       .body = body,
                       .invariants = {Shape::unknown()},
                       .name = builder.context().nameScope})[0];
@@ -140,8 +145,9 @@ Value condExample(Builder& builder)
 Renames renameNodes(Draft& draft, const std::string& from, const std::string& to)
 {
     const bool isScope = from.ends_with('/');
-    const Renames renames = isScope ? replacePrefix(namesUnder(draft, from), from, to.ends_with('/') || to.empty() ? to : to + '/')
-                                    : replacePrefix(namesOf(draft, withOwnConstants(draft, {from})), from, to);
+    const Renames renames = isScope
+        ? replacePrefix(namesUnder(draft, from), from, to.ends_with('/') || to.empty() ? to : to + '/')
+        : replacePrefix(namesOf(draft, withOwnConstants(draft, {from})), from, to);
     require(!renames.empty(), "the scope {} is inside a function, where nodes cannot be edited", from);
     draft.rename(renames);
     return renames;

@@ -62,9 +62,10 @@ std::optional<Attr> readAs(std::string_view type, std::string_view element, std:
 
 Attr attrOfText(std::string_view type, std::string_view text)
 {
-    for (const auto& value : {readAs(type, "int", text, scalarOf<int64_t>), readAs(type, "float", text, scalarOf<float>),
-                              readAs(type, "bool", text, scalarOf<bool>), readAs(type, "string", text, stringOf),
-                              readAs(type, "type", text, dtypeOfText), readAs(type, "shape", text, shapeOfText)}) {
+    for (const auto& value :
+         {readAs(type, "int", text, scalarOf<int64_t>), readAs(type, "float", text, scalarOf<float>),
+          readAs(type, "bool", text, scalarOf<bool>), readAs(type, "string", text, stringOf),
+          readAs(type, "type", text, dtypeOfText), readAs(type, "shape", text, shapeOfText)}) {
         if (value)
             return *value;
     }
@@ -114,7 +115,8 @@ void write(tensorflow::NodeDef& def, const Node& node, const std::string& attr, 
         def.mutable_attr()->erase(attr);
         Node bare = node;
         bare.def = &def;
-        require(!node.signature || attr.starts_with('_') || bare.hasAttr(attr), "the attribute {} has no default", attr);
+        require(!node.signature || attr.starts_with('_') || bare.hasAttr(attr), "the attribute {} has no default",
+                attr);
     } else if (type == "tensor") {
         const Tensor value = constantOfText(node, text);
         setAttr(def, attr, value);

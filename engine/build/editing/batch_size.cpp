@@ -60,7 +60,8 @@ void freeReshape(Draft& draft, const Model& model, NodeRef node, int64_t oldSize
         || after[0] != oldSize)
         return;
     const bool isShared = node.site->body.uses[target.node.index].size() > 1;
-    NodeDef& constant = isShared ? draft.add(fmt::format("{}/shape", node->name), "Const") : draft.edit(target.node.index);
+    NodeDef& constant =
+        isShared ? draft.add(fmt::format("{}/shape", node->name), "Const") : draft.edit(target.node.index);
     if (isShared) {
         *constant.mutable_input() = target.node->def->input();
         draft.edit(node.index).set_input(1, constant.name());

@@ -21,8 +21,9 @@ std::vector<int> listLengthsOf(const Node& node)
 /// The signatures do not say which dtypes an op allows, but those of its indices have telling names.
 bool isIndexAttr(std::string_view attr)
 {
-    static const std::set<std::string_view> names{"Tidx", "Tindices", "Taxis", "Tshape", "Tperm", "Tpaddings", "Tdim",
-                                                  "Tmultiples", "Index", "index_type", "TI", "Tlen", "Tnumsegments"};
+    static const std::set<std::string_view> names{"Tidx",      "Tindices", "Taxis",       "Tshape", "Tperm",
+                                                  "Tpaddings", "Tdim",     "Tmultiples",  "Index",  "index_type",
+                                                  "TI",        "Tlen",     "Tnumsegments"};
     return names.contains(attr);
 }
 
@@ -44,8 +45,8 @@ void checkInput(NodeRef node, int input, const Typing::Slot& slot)
     const ArgSignature* given = source.node->outputArg(source.output);
     require(!slot.arg->isRef || !given || given->isRef, "the input '{}' must be a variable, but {} is not one",
             slot.arg->name, source.path());
-    require(!isIndexAttr(slot.arg->typeAttr) || isInteger(source.dtype()), "the input '{}' must be an integer, but is {}",
-            slot.arg->name, source.dtype());
+    require(!isIndexAttr(slot.arg->typeAttr) || isInteger(source.dtype()),
+            "the input '{}' must be an integer, but is {}", slot.arg->name, source.dtype());
     const DType declared = node->typesOf(*slot.arg).at(std::max(slot.position, 0));
     require(declared == source.dtype(), "the input '{}' is {}, but the node is made for {}", slot.arg->name,
             source.dtype(), declared);
@@ -138,7 +139,8 @@ std::vector<bool> withOwnConstants(const Draft& draft, const Names& nodes)
         chosen[index] = true;
         for (const Port input : body.nodes[index].inputs) {
             const Node* source = input.isValid() ? &body.nodes[input.node] : nullptr;
-            if (source && source->op == "Const" && source->name.starts_with(name + '/') && body.uses[input.node].size() == 1)
+            if (source && source->op == "Const" && source->name.starts_with(name + '/')
+                && body.uses[input.node].size() == 1)
                 chosen[input.node] = true;
         }
     }

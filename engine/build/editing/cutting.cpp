@@ -65,7 +65,8 @@ DType dtypeForInput(TensorRef tensor, const std::vector<bool>& kept)
     DType dtype = tensor.dtype();
     for (const Use& use : tensor.node.site->body.uses[tensor.node.index]) {
         const Node& consumer = tensor.node.site->body.nodes[use.node];
-        const ArgSignature* arg = use.output == tensor.output && kept[use.node] ? consumer.inputArg(use.input) : nullptr;
+        const ArgSignature* arg =
+            use.output == tensor.output && kept[use.node] ? consumer.inputArg(use.input) : nullptr;
         if (arg && arg->isRef)
             throw Error(fmt::format("it cannot become an input, since {} needs it to be a variable", consumer.name), "",
                         tensor.path());
@@ -88,7 +89,8 @@ void addPlaceholder(Draft& draft, const Model& model, Port port, std::vector<boo
     if (tensor.node->op == "Placeholder")
         return;
     const std::string name(tensor.node->name);
-    tensorflow::NodeDef& def = takesItsPlace ? draft.edit(port.node) : draft.add(fmt::format("{}_{}", name, port.output), "");
+    tensorflow::NodeDef& def =
+        takesItsPlace ? draft.edit(port.node) : draft.add(fmt::format("{}_{}", name, port.output), "");
     const std::string chosen = def.name();
     def.Clear();
     def.set_name(chosen);
@@ -136,7 +138,8 @@ void checkInputs(const Graph& graph, const std::set<Port>& inputs, const Upstrea
             throw Error("the outputs do not depend on this input", "Leave it out, or choose other outputs.", name);
         const std::vector<bool> after = depths[input.node] > 0 ? downstreamOf(body, {input.node}) : std::vector<bool>{};
         for (size_t index = 0; index < after.size(); ++index) {
-            if (after[index] && upstream.kept[index] && body.nodes[index].role == Role::Merge && depths[index] < depths[input.node])
+            if (after[index] && upstream.kept[index] && body.nodes[index].role == Role::Merge
+                && depths[index] < depths[input.node])
                 throw Error(fmt::format("the cut goes through a branch that ends at {}", body.nodes[index].name),
                             "Cut at the cond's inputs or results instead.", name);
         }

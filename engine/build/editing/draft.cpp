@@ -37,7 +37,8 @@ void dropStaleReferences(ModelFile& file)
     const auto isGone = [&](std::string_view name) { return file.graph->body().find(nodeNamedIn(name)) < 0; };
     const auto namesGone = [&](const auto& entry) { return isGone(entry.second); };
     std::erase_if(file.signatures, [&](const auto& entry) {
-        return std::ranges::any_of(entry.second.inputs, namesGone) || std::ranges::any_of(entry.second.outputs, namesGone);
+        return std::ranges::any_of(entry.second.inputs, namesGone)
+            || std::ranges::any_of(entry.second.outputs, namesGone);
     });
     if (!file.signatures.contains(file.defaultSignature))
         file.defaultSignature = file.signatures.empty() ? "" : file.signatures.begin()->first;
@@ -68,9 +69,9 @@ bool mentions(const NodeDef& def, const std::function<bool(const std::string&)>&
 {
     const auto colocations = def.attr().find("_class");
     return std::ranges::any_of(def.input(), [&](const auto& input) { return isSuch(std::string(nodeNamedIn(input))); })
-        || (colocations != def.attr().end() && std::ranges::any_of(colocations->second.list().s(), [&](const auto& entry) {
-               return isSuch(entry.substr(entry.find('@') + 1));
-           }));
+        || (colocations != def.attr().end()
+            && std::ranges::any_of(colocations->second.list().s(),
+                                   [&](const auto& entry) { return isSuch(entry.substr(entry.find('@') + 1)); }));
 }
 
 } // namespace
@@ -99,7 +100,7 @@ std::shared_ptr<const GraphDef> Draft::assemble() const
         lend(*def, *node);
     for (const auto& function : m_functions)
         lend(*def, *function.second);
-    return {def.get(), [owners = std::tuple(m_nodes, m_functions, def)](const void*) { }};
+    return {def.get(), [owners = std::tuple(m_nodes, m_functions, def)](const void*) {}};
 }
 
 ModelPtr Draft::model() const
@@ -186,7 +187,8 @@ void Draft::rename(const Renames& renames)
     std::set<std::string> taken;
     for (const auto& [from, to] : renames) {
         checkNodeName(to);
-        require(taken.insert(to).second && (renames.contains(to) || freeName(to) == to), "there is already a node called {}", to);
+        require(taken.insert(to).second && (renames.contains(to) || freeName(to) == to),
+                "there is already a node called {}", to);
     }
     const auto isRenamed = [&](const std::string& name) { return renames.contains(name); };
     for (int index = 0; index < size(); ++index) {
@@ -233,7 +235,8 @@ void Draft::dropUnusedFunctions()
         callees.insert({gradient.function_name(), gradient.gradient_func()});
     for (const tensorflow::RegisteredGradient& gradient : m_rest->library().registered_gradients())
         callees.insert(gradient.gradient_func());
-    const auto needed = reachableFunctions(std::move(callees), [&](const std::string& name) { return findFunction(name); });
+    const auto needed =
+        reachableFunctions(std::move(callees), [&](const std::string& name) { return findFunction(name); });
     std::erase_if(m_functions, [&](const auto& function) { return !needed.contains(function.first); });
 }
 
@@ -263,7 +266,8 @@ void setDataInputs(NodeDef& def, const std::vector<std::string>& inputs)
 std::vector<std::string> dataInputsOf(const NodeDef& def)
 {
     std::vector<std::string> inputs;
-    std::ranges::copy_if(def.input(), std::back_inserter(inputs), [](const auto& input) { return !input.starts_with('^'); });
+    std::ranges::copy_if(def.input(), std::back_inserter(inputs),
+                         [](const auto& input) { return !input.starts_with('^'); });
     return inputs;
 }
 

@@ -68,7 +68,8 @@ public:
             if (inputs.empty())
                 continue;
             NodeDef& def = target.edit(index);
-            for (const auto& [output, dtype] : node->hasCallees() ? convertCaller(node, def, inputs) : convertOp(node, def, inputs, target))
+            for (const auto& [output, dtype] :
+                 node->hasCallees() ? convertCaller(node, def, inputs) : convertOp(node, def, inputs, target))
                 frozen[{index, output}] = dtype;
         }
     }
@@ -106,7 +107,11 @@ private:
             become(def, "GatherNd", {{"Tparams", dtype}, {"Tindices", node->attr<DType>("Tindices")}});
         } else if (node->op == "ResourceGather") {
             const int64_t batch = node->attr<int64_t>("batch_dims");
-            become(def, "GatherV2", {{"Tparams", dtype}, {"Tindices", node->attr<DType>("Tindices")}, {"Taxis", DType::Int64}, {"batch_dims", batch}});
+            become(def, "GatherV2",
+                   {{"Tparams", dtype},
+                    {"Tindices", node->attr<DType>("Tindices")},
+                    {"Taxis", DType::Int64},
+                    {"batch_dims", batch}});
             std::vector<std::string> inputs = dataInputsOf(def);
             inputs.push_back(target.addConstant(def.name() + "/axis", Tensor::scalar(batch)));
             setDataInputs(def, inputs);
@@ -171,14 +176,15 @@ private:
         }
         const auto edit = [&](int index) -> NodeDef& { return *def.mutable_node_def(index - body.argumentCount); };
         convert(site, frozen, {edit, [&](std::string name, const Tensor& value) {
-                    while (body.find(name) >= 0)
-                        name += '_';
-                    NodeDef& constant = *def.add_node_def();
-                    constant.set_name(name);
-                    become(constant, "Const", {{"dtype", value.dtype()}, {"value", value}});
-                    return name + ":output:0";
-                }});
-        for (int position = 0; position < std::min<int>(body.results.size(), def.signature().output_arg_size()); ++position) {
+                                   while (body.find(name) >= 0)
+                                       name += '_';
+                                   NodeDef& constant = *def.add_node_def();
+                                   constant.set_name(name);
+                                   become(constant, "Const", {{"dtype", value.dtype()}, {"value", value}});
+                                   return name + ":output:0";
+                               }});
+        for (int position = 0; position < std::min<int>(body.results.size(), def.signature().output_arg_size());
+             ++position) {
             if (const auto found = frozen.find(body.results[position]); found != frozen.end())
                 retypeArg(*def.mutable_signature()->mutable_output_arg(position), results[position] = found->second);
         }
@@ -221,10 +227,11 @@ private:
 Tensor valueOf(const Node& variable, const Resources& values)
 {
     const auto found = values.names().find(resourceName(variable));
-    Tensor value = found == values.names().end() ? Tensor() : values.get<Variable>(Resources::handle(found->second)).value;
+    Tensor value =
+        found == values.names().end() ? Tensor() : values.get<Variable>(Resources::handle(found->second)).value;
     if (!value.hasValue())
-        throw Error("the variable has no value to freeze", "Open the model with its checkpoint, or run its initializer.",
-                    std::string(variable.name));
+        throw Error("the variable has no value to freeze",
+                    "Open the model with its checkpoint, or run its initializer.", std::string(variable.name));
     return value;
 }
 

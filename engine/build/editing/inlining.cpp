@@ -15,7 +15,8 @@ public:
         , m_body(caller.callees().front()->body)
         , m_inputs(dataInputsOf(*caller->def))
     {
-        const bool fits = m_body.argumentCount == caller->inputCount() && std::ssize(m_body.results) == caller->outputCount()
+        const bool fits = m_body.argumentCount == caller->inputCount()
+            && std::ssize(m_body.results) == caller->outputCount()
             && std::ranges::all_of(m_body.results, &Port::isValid);
         if (!fits)
             throw Error(fmt::format("its function {} does not fit it", m_body.name), "", caller.path());
@@ -29,7 +30,8 @@ public:
         for (int index = 0; index < std::ssize(m_copies); ++index) {
             const Node& node = m_body.nodes[index];
             index < m_body.argumentCount ? fillArgument(index) : fillNode(*m_copies[index], node);
-            for (const std::string& wait : node.inputs.empty() && node.controls.empty() ? waits : std::vector<std::string>{})
+            for (const std::string& wait :
+                 node.inputs.empty() && node.controls.empty() ? waits : std::vector<std::string>{})
                 m_copies[index]->add_input(wait);
         }
         replaceCaller(waits);
@@ -74,7 +76,8 @@ private:
             copy.add_input(textOf(input));
         for (const int control : node.controls)
             copy.add_input('^' + m_copies[control]->name());
-        relocate(copy, node, m_body, fmt::format("{}/", m_caller->name), [&](int index) { return m_copies[index]->name(); });
+        relocate(copy, node, m_body, fmt::format("{}/", m_caller->name),
+                 [&](int index) { return m_copies[index]->name(); });
     }
 
     void replaceCaller(const std::vector<std::string>& waits)
@@ -90,7 +93,8 @@ private:
         // A function that is called by its own name runs every stateful node.
         const bool runsAll = !m_caller->op.ends_with("PartitionedCall");
         for (int index = m_body.argumentCount; index < std::ssize(m_copies); ++index) {
-            if (std::ranges::binary_search(m_body.controlResults, index) || (runsAll && m_body.nodes[index].isStateful()))
+            if (std::ranges::binary_search(m_body.controlResults, index)
+                || (runsAll && m_body.nodes[index].isStateful()))
                 def.add_input('^' + m_copies[index]->name());
         }
         for (const std::string& wait : waits)

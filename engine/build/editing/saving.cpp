@@ -14,7 +14,8 @@ std::string asText(const tensorflow::GraphDef& def)
     tensorflow::GraphDef known = def;
     known.DiscardUnknownFields();
     if (known.ByteSizeLong() != def.ByteSizeLong())
-        throw Error("the graph has fields that GraphStep cannot name, and a text file would lose them", "Save it as .pb.");
+        throw Error("the graph has fields that GraphStep cannot name, and a text file would lose them",
+                    "Save it as .pb.");
     std::string text;
     google::protobuf::TextFormat::PrintToString(def, &text);
     return text;
@@ -27,8 +28,9 @@ std::vector<std::string> savingCaveats(const Model& model)
     std::vector<std::string> caveats;
     const auto variables = std::ranges::count_if(model.graph().body().nodes, isVariableOp);
     if (variables > 0)
-        caveats.push_back(fmt::format("A graph file does not hold the values of its {} variable{}. Freeze to keep them.",
-                                      variables, variables == 1 ? "" : "s"));
+        caveats.push_back(
+            fmt::format("A graph file does not hold the values of its {} variable{}. Freeze to keep them.", variables,
+                        variables == 1 ? "" : "s"));
     else if (!model.file().setup.empty())
         caveats.push_back(fmt::format("Run {} first, to fill the graph's tables.", model.file().setup.back().target));
     if (const auto& flawed = model.summary().flawed; !flawed.empty())

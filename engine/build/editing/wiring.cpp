@@ -14,7 +14,8 @@ using tensorflow::NodeDef;
 bool isLiteral(const Body& body, std::string_view text)
 {
     return body.find(nodeNamedIn(text)) < 0
-        && (std::strchr("0123456789+-.[\"'", text.front()) || text == "true" || text == "false" || text == "True" || text == "False");
+        && (std::strchr("0123456789+-.[\"'", text.front()) || text == "true" || text == "false" || text == "True"
+            || text == "False");
 }
 
 /// The dtype that the op or its other inputs ask for; else float32, as a new op starts out.
@@ -45,12 +46,15 @@ int extendList(Draft& draft, NodeRef node)
     int position = node->inputCount();
     if (node->signature) {
         const auto& args = node->signature->inputs;
-        const auto list = std::ranges::find_if(args, [](const auto& arg) { return !(arg.numberAttr + arg.typeListAttr).empty(); });
-        require(list != args.end() && !node->hasCallees(), "{} takes only {} input{}", node->op, position, position == 1 ? "" : "s");
+        const auto list =
+            std::ranges::find_if(args, [](const auto& arg) { return !(arg.numberAttr + arg.typeListAttr).empty(); });
+        require(list != args.end() && !node->hasCallees(), "{} takes only {} input{}", node->op, position,
+                position == 1 ? "" : "s");
         std::vector<DType> dtypes = node->typesOf(*list);
         position = node->inputNamed(list->name) + static_cast<int>(dtypes.size());
         dtypes.push_back(DType::Float32);
-        setAttr(def, list->numberAttr + list->typeListAttr, list->numberAttr.empty() ? Attr(dtypes) : Attr(std::ssize(dtypes)));
+        setAttr(def, list->numberAttr + list->typeListAttr,
+                list->numberAttr.empty() ? Attr(dtypes) : Attr(std::ssize(dtypes)));
     }
     inputs.insert(inputs.begin() + std::min<size_t>(position, inputs.size()), "");
     setDataInputs(def, inputs);
@@ -101,7 +105,8 @@ void enterLoops(Draft& draft, int index)
     for (int input = 0; input < node.inputCount(); ++input) {
         const Port source = node.inputs[input];
         std::vector<int> frames;
-        for (int frame = node.frame; source.isValid() && frame != frameOfOutputs(body, source.node); frame = body.frames[frame].parent) {
+        for (int frame = node.frame; source.isValid() && frame != frameOfOutputs(body, source.node);
+             frame = body.frames[frame].parent) {
             require(frame >= 0, "its inputs come from two different loops");
             frames.insert(frames.begin(), frame);
         }
@@ -121,10 +126,12 @@ void checkWire(const Model& before, const Model& after, int index)
     const NodeRef old = before.graph().root().node(index);
     const NodeRef node = after.graph().root().node(index);
     if (node->frame > old->frame && !old.site->body.uses[index].empty())
-        throw Error("the wire leaves a loop, where a tensor has a value in each iteration", "Start it at the loop's Exit.");
+        throw Error("the wire leaves a loop, where a tensor has a value in each iteration",
+                    "Start it at the loop's Exit.");
     if (const std::string problem = typeProblem(node); !problem.empty() && problem != typeProblem(old))
         throw Error(problem, "Put a Cast between them, or change a dtype.");
-    if (const std::string conflict = after.shapes().conflict(node); !conflict.empty() && conflict != before.shapes().conflict(old))
+    if (const std::string conflict = after.shapes().conflict(node);
+        !conflict.empty() && conflict != before.shapes().conflict(old))
         throw Error(conflict);
 }
 
@@ -132,8 +139,8 @@ void checkWire(const Model& before, const Model& after, int index)
 void dropOrphan(Draft& draft, NodeRef old, int input)
 {
     const TensorRef source = old.site->tensor(old->inputs[input]);
-    if (!source || source.node->op != "Const"
-        || !source.node->name.starts_with(fmt::format("{}/", old->name)) || !draft.model()->graph().body().uses[source.node.index].empty())
+    if (!source || source.node->op != "Const" || !source.node->name.starts_with(fmt::format("{}/", old->name))
+        || !draft.model()->graph().body().uses[source.node.index].empty())
         return;
     std::vector<bool> kept(draft.size(), true);
     kept[source.node.index] = false;
@@ -184,7 +191,8 @@ Attr usualValue(const OpSignature& signature, const AttrSignature& attr)
         return Tensor::scalar(0.F);
     if (attr.type == "shape")
         return Shape::unknown();
-    require(attr.type.find("func") == std::string::npos, "{} needs a function; use a loop or cond template instead", signature.name);
+    require(attr.type.find("func") == std::string::npos, "{} needs a function; use a loop or cond template instead",
+            signature.name);
     return attr.type == "float" ? Attr(0.F) : attr.type == "bool" ? Attr(false) : Attr();
 }
 
@@ -237,7 +245,8 @@ void setControlInputs(Draft& draft, const std::string& node, std::string_view na
     for (const std::string& name : splitArguments(names)) {
         const int control = indexOf(draft, nodeNamedIn(name));
         checkNoCycle(body, control, index);
-        require(frameOfOutputs(body, control) == body.nodes[index].frame, "{} and {} are not in the same loop", name, node);
+        require(frameOfOutputs(body, control) == body.nodes[index].frame, "{} and {} are not in the same loop", name,
+                node);
         inputs.push_back(fmt::format("^{}", body.nodes[control].name));
     }
     *draft.edit(index).mutable_input() = {inputs.begin(), inputs.end()};

@@ -34,7 +34,8 @@ Value gather(In g)
 /// ScatterNd reads indices of rank 1 in another way than GatherNd, so they get an axis more.
 Value gatherPoints(In g)
 {
-    return make("ScatterNd", {make("ExpandDims", {g.x(1), 0}), make("ExpandDims", {g.dy(), 0}), indexTypedShape(g.x(), g.x(1))});
+    return make("ScatterNd",
+                {make("ExpandDims", {g.x(1), 0}), make("ExpandDims", {g.dy(), 0}), indexTypedShape(g.x(), g.x(1))});
 }
 
 Value topK(In g)

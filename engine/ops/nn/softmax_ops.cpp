@@ -112,9 +112,8 @@ void sparseLoss(const T* logits, int64_t label, int64_t classes, T* loss, T* gra
 
 Shape denseLossShape(const Shape& logits, const Shape& labels)
 {
-    if (!logits.hasRank() || !labels.hasRank())
-        return (logits.rank() == 2 ? logits : labels.rank() == 2 ? labels : Shape::unknown()).withRank(2);
-    return broadcast(logits, labels).withRank(2);
+    const auto ranked = [](const Shape& shape) { return shape.hasRank() ? shape : Shape::ofRank(2); };
+    return broadcast(ranked(logits), ranked(labels)).withRank(2);
 }
 
 Shape sparseLossShape(const Shape& logits, const Shape& labels)
