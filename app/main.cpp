@@ -21,5 +21,6 @@ int main(int argc, char** argv)
     gs::addDiffCommand(program);
     gs::addExportCommand(program);
     gs::addOpsCommand(program);
+    gs::addScriptCommand(program);
     return program.parseAndRun(argc, argv);
 }

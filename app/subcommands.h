@@ -15,5 +15,6 @@ void addConvertCommand(Command& program);
 void addDiffCommand(Command& program);
 void addOpsCommand(Command& program);
 void addExportCommand(Command& program);
+void addScriptCommand(Command& program);
 
 } // namespace gs

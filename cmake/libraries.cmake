@@ -11,6 +11,10 @@ find_package(leveldb REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Protobuf REQUIRED)
+# Another Python may be first on PATH, without NumPy.
+set(Python_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python that scripts run on")
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Embed)
+find_package(pybind11 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent DBus PrintSupport Svg Test Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
 

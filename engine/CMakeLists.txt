@@ -1,4 +1,4 @@
 # Each layer uses only those before it.
-foreach(layer tensor graph io ops analysis run build debug)
+foreach(layer tensor graph io ops analysis run build debug script)
     add_subdirectory(${layer})
 endforeach()

@@ -20,6 +20,19 @@ void explainHit(Stop& stop, const Breakpoint& hit, const Timeline& timeline)
     stop.badElement = describeSpecial(*timeline.plan(), timeline.now().state, isNaN ? Special::NaN : Special::Inf);
 }
 
+/// The given request's fetches come first, and only they must have values.
+Request extended(Request given, Request asked)
+{
+    for (auto& [tensor, value] : asked.feeds)
+        given.feeds[tensor] = std::move(value);
+    for (const Fetch& fetch : asked.fetches) {
+        if (std::ranges::count(given.fetches, fetch.tensor, &Fetch::tensor) == 0)
+            given.fetches.push_back({fetch.name, fetch.tensor, true});
+    }
+    std::ranges::copy(asked.targets, std::back_inserter(given.targets));
+    return given;
+}
+
 } // namespace
 
 Debugger::Debugger(ModelPtr model, RunOptions options, PrintSink onPrint, size_t budget)
@@ -42,8 +55,17 @@ void Debugger::setOptions(RunOptions options)
     m_options = std::move(options);
 }
 
+void Debugger::give(GivenRun run)
+{
+    end();
+    m_given = std::move(run);
+    m_resources = m_given->resources;
+}
+
 void Debugger::load()
 {
+    if (!m_resources && m_given)
+        m_resources = m_given->resources;
     if (!m_resources)
         m_resources =
             openedResources(*m_model, m_options.inits, environmentFor(*m_model, m_options, m_onPrint), &m_interrupt);
@@ -71,12 +93,15 @@ Stop Debugger::start(int count)
 {
     require(count >= 1, "the number of runs must be 1 or more, not {}", count);
     Request request = resolveRequest(*m_model, m_options);
-    PlanPtr plan = compilePlan(m_model->graph(), request, Values::Keep);
+    if (m_given)
+        request = extended(m_given->request, std::move(request));
+    PlanPtr plan =
+        m_given ? m_given->compile(m_model->graph(), request) : compilePlan(m_model->graph(), request, Values::Keep);
+    Environment environment = m_given ? m_given->environment : environmentFor(*m_model, m_options, m_onPrint);
     load();
     end();
     m_timeline = std::make_unique<Timeline>(Timeline::Setup{std::move(plan), std::move(request.feeds),
-                                                            environmentFor(*m_model, m_options, m_onPrint), count,
-                                                            m_interrupt, m_progress},
+                                                            std::move(environment), count, m_interrupt, m_progress},
                                             *m_resources, m_budget);
     return stopHere(StopReason::Start);
 }

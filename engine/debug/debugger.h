@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/debug/breakpoint.h"
+#include "engine/debug/given_run.h"
 #include "engine/debug/history.h"
 #include "engine/debug/moment.h"
 #include "engine/run/session.h"
@@ -23,6 +24,9 @@ public:
     const RunOptions& options() const { return m_options; }
     /// Ends the current run if they differ. Variables are kept, unless the init ops or the seed have changed.
     void setOptions(RunOptions options);
+    /// From now on runs are this one, with the options' feeds and fetches on top. Ends the current run.
+    void give(GivenRun run);
+    const Request* givenRequest() const { return m_given ? &m_given->request : nullptr; }
     /// Restores the checkpoint and runs the init ops if that has not been done, so that moment() has the weights.
     void load();
     /// Back to the opened state.
@@ -105,6 +109,7 @@ private:
     std::atomic<bool> m_interrupt = false;
     std::atomic<int64_t> m_progress = 0;
 
+    std::optional<GivenRun> m_given;
     std::optional<Resources> m_resources; ///< Between runs.
     std::unique_ptr<Timeline> m_timeline;
     Stop m_stop;

@@ -131,6 +131,9 @@ void Chart::fit()
         if (standsOnZero)
             m_plot->yAxis->setRangeLower(0);
     }
+    for (const auto& [axis, limit] : {std::pair(m_plot->xAxis, 0), std::pair(m_plot->yAxis, 2)})
+        axis->setRange(m_shown->limits[limit].value_or(axis->range().lower),
+                       m_shown->limits[limit + 1].value_or(axis->range().upper));
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -158,13 +161,18 @@ void Chart::setMarker(std::optional<double> x)
     m_marker->layer()->replot();
 }
 
-void Chart::paintOn(QPaintDevice& device, QSize size, double scale, bool isVector)
+void Chart::paintOn(QPaintDevice& device, std::span<const Placed> charts, double scale, bool isVector)
 {
     QCPPainter painter;
     painter.begin(&device);
     painter.setMode(QCPPainter::pmVectorized, isVector);
     painter.scale(scale, scale);
-    m_plot->toPainter(&painter, size.width(), size.height());
+    for (const auto& [chart, area] : charts) {
+        painter.save();
+        painter.translate(area.topLeft());
+        chart->m_plot->toPainter(&painter, area.width(), area.height());
+        painter.restore();
+    }
 }
 
 void Chart::leaveEvent(QEvent*)

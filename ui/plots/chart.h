@@ -24,7 +24,8 @@ public:
     void addCaptions(const Theme& theme);
     void setMarker(std::optional<double> x);
     void fit();
-    void paintOn(QPaintDevice& device, QSize size, double scale, bool isVector);
+    using Placed = std::pair<std::unique_ptr<Chart>, QRect>;
+    static void paintOn(QPaintDevice& device, std::span<const Placed> charts, double scale, bool isVector);
 
 signals:
     /// Empty when the pointer is near no point.

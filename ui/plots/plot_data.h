@@ -2,6 +2,8 @@
 
 #include "engine/tensor/histogram.h"
 
+#include <QImage>
+#include <QMap>
 #include <QString>
 
 namespace gs {
@@ -15,11 +17,21 @@ enum class PlotKind : uint8_t { Line, Scatter, Bar, Histogram, Heatmap };
 /// "line", "scatter", "bar", "histogram" and "heatmap", in PlotKind's order.
 QStringList plotKindNames();
 
+/// How a script asked for a series to be drawn.
+struct SeriesStyle {
+    QColor colour; ///< Invalid for the theme's.
+    double opacity = 1;
+    Qt::PenStyle line = Qt::SolidLine;
+    bool hasDots = false;
+    double barWidth = 0; ///< Above 0 for bars.
+};
+
 /// A NaN in `y` leaves a gap.
 struct Series {
     QString name;
     std::vector<double> x;
     std::vector<double> y;
+    std::optional<SeriesStyle> style; ///< In place of the plot's kind.
 };
 
 /// What a plot shows. Making one reads every element, so do that off the window's thread.
@@ -34,6 +46,10 @@ struct PlotData {
     bool isSummary = false; ///< The series are not the values themselves, so no other kind suits them.
     bool logX = false;
     bool logY = false;
+    std::optional<bool> hasLegend; ///< Otherwise there is one if it helps.
+    std::array<std::optional<double>, 4> limits; ///< Left, right, bottom and top, where they are not the data's.
+    QMap<double, QString> xTicks;
+    QImage picture; ///< Drawn under the series, a pixel to a unit.
 
     bool isEmpty() const { return series.empty(); }
     /// Adds the other plot's series to this one.

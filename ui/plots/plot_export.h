@@ -11,4 +11,12 @@ namespace gs {
 /// Throws an Error, leaving any old file whole.
 void savePlot(const PlotData& data, const QString& path, const Theme& theme = Theme::light(), QSize size = {800, 500});
 
+/// One of several plots on a page, whose size counts as 1 by 1.
+struct Subplot {
+    PlotData data;
+    QRectF area;
+};
+
+void savePlots(const std::vector<Subplot>& plots, const QString& path, const Theme& theme, QSize size);
+
 } // namespace gs

@@ -94,17 +94,52 @@ QCPAbstractPlottable* addBars(QCustomPlot& plot, const PlotData& data, int index
     return bars;
 }
 
+QCPAbstractPlottable* addStyled(QCustomPlot& plot, const Series& series, const PlotData& data, const QColor& usual)
+{
+    const SeriesStyle& style = *series.style;
+    QColor colour = style.colour.isValid() ? style.colour : usual;
+    colour.setAlphaF(static_cast<float>(style.opacity));
+    if (style.barWidth > 0) {
+        auto* bars = new QCPBars(plot.xAxis, plot.yAxis);
+        bars->data()->set(pointsOf<QCPBarsData>(series, data));
+        bars->setWidth(style.barWidth);
+        bars->setPen(Qt::NoPen);
+        bars->setBrush(colour);
+        return bars;
+    }
+    auto* curve = static_cast<QCPCurve*>(addCurve(plot, series, data, colour));
+    curve->setPen(QPen(colour, curve->pen().widthF(), style.line));
+    if (style.hasDots)
+        curve->setScatterStyle({QCPScatterStyle::ssCircle, QPen(colour), colour, 5});
+    return curve;
+}
+
+void addPicture(QCustomPlot& plot, const QImage& picture)
+{
+    auto* item = new QCPItemPixmap(&plot);
+    item->setObjectName("picture");
+    item->setPixmap(QPixmap::fromImage(picture));
+    item->setScaled(true, Qt::IgnoreAspectRatio, Qt::FastTransformation);
+    item->topLeft->setCoords(-0.5, -0.5);
+    item->bottomRight->setCoords(picture.width() - 0.5, picture.height() - 0.5);
+    plot.yAxis->setRangeReversed(true);
+}
+
 void addSeries(QCustomPlot& plot, const PlotData& data, int index, const QColor& colour)
 {
     const Series& series = data.series[index];
     QCPAbstractPlottable* plottable = nullptr;
-    if (data.kind == PlotKind::Bar && series.x.size() <= mostSmoothPoints / 4)
+    if (series.style)
+        plottable = addStyled(plot, series, data, colour);
+    else if (data.kind == PlotKind::Bar && series.x.size() <= mostSmoothPoints / 4)
         plottable = addBars(plot, data, index, colour);
     else if (data.kind == PlotKind::Line && !std::ranges::is_sorted(series.x))
         plottable = addCurve(plot, series, data, colour);
     else
         plottable = addGraph(plot, series, data, colour);
     plottable->setName(series.name);
+    if (series.name.isEmpty())
+        plottable->removeFromLegend();
 }
 
 void styleAxis(QCPAxis& axis, const Theme& theme)
@@ -225,6 +260,8 @@ bool isWhole(double number)
 void fillPlot(QCustomPlot& plot, const PlotData& data, const Theme& theme)
 {
     plot.clearPlottables();
+    if (auto* picture = plot.findChild<QCPItemPixmap*>("picture"))
+        plot.removeItem(picture);
     if (plot.plotLayout()->hasElement(0, 1)) {
         plot.plotLayout()->remove(plot.plotLayout()->element(0, 1));
         plot.plotLayout()->simplify();
@@ -237,7 +274,15 @@ void fillPlot(QCustomPlot& plot, const PlotData& data, const Theme& theme)
     setUpAxis(*plot.yAxis, isHeatmap && data.yLabel == "value" ? "" : data.yLabel, data.logY && !isHeatmap, false,
               theme);
     styleLegend(*plot.legend, theme);
-    plot.legend->setVisible(!isHeatmap && data.series.size() > 1 && data.series.size() <= theme.seriesColours.size());
+    plot.legend->setVisible(data.hasLegend.value_or(!isHeatmap && data.series.size() > 1
+                                                    && data.series.size() <= theme.seriesColours.size()));
+    if (!data.xTicks.isEmpty()) {
+        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        ticker->setTicks(data.xTicks);
+        plot.xAxis->setTicker(ticker);
+    }
+    if (!data.picture.isNull())
+        addPicture(plot, data.picture);
     if (isHeatmap && !data.isEmpty())
         return addHeatmap(plot, data, theme);
     for (int index = 0; index < static_cast<int>(std::min(data.series.size(), mostDrawnSeries)); ++index)

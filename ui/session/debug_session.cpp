@@ -45,7 +45,8 @@ struct DebugSession::Engine {
     /// Returns a message for each thing that had to be left out.
     std::vector<std::string> setOptions(RunOptions options)
     {
-        auto prepared = std::make_shared<const RunSetup>(prepareRun(*debugger.model(), options));
+        auto prepared =
+            std::make_shared<const RunSetup>(prepareRun(*debugger.model(), options, debugger.givenRequest()));
         debugger.setOptions(std::move(options));
         latest.setup = prepared;
         return prepared->dropped;
@@ -94,7 +95,7 @@ DebugSession::~DebugSession()
     m_debuggerThread.waitForDone();
 }
 
-void DebugSession::open(ModelPtr model, const Project& project)
+void DebugSession::open(ModelPtr model, const Project& project, std::optional<GivenRun> given)
 {
     if (m_engine) {
         m_engine->interrupt();
@@ -109,6 +110,8 @@ void DebugSession::open(ModelPtr model, const Project& project)
     m_model = std::move(model);
     m_opened = project;
     m_engine = m_model ? std::make_shared<Engine>(m_model, project.run) : nullptr;
+    if (given)
+        m_engine->debugger.give(std::move(*given));
     m_snapshot = std::make_shared<Snapshot>(Snapshot{.moment = m_engine ? m_engine->debugger.moment() : nullptr});
     m_isPrepared = false;
     enqueue({.work = [this, engine = m_engine.get(), project](Debugger& debugger) -> Reply {

@@ -33,7 +33,7 @@ public:
     ~DebugSession() override;
 
     /// Gives up all work on the model before. Null opens nothing.
-    void open(ModelPtr model, const Project& project = {});
+    void open(ModelPtr model, const Project& project = {}, std::optional<GivenRun> given = {});
     const ModelPtr& model() const { return m_model; }
     const SnapshotPtr& snapshot() const { return m_snapshot; }
     /// The debugger has been given the project that the model was opened with.

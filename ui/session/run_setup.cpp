@@ -18,10 +18,13 @@ std::string problemOf(const std::function<void()>& attempt)
 
 class Preparation {
 public:
-    Preparation(const Model& model, RunOptions& options)
+    Preparation(const Model& model, RunOptions& options, const Request* given)
         : m_model(model)
         , m_options(options)
+        , m_makesUpValues(!given)
     {
+        for (const auto& feed : given ? given->feeds : decltype(given->feeds)())
+            m_fed[feed.first] = "";
     }
 
     RunSetup prepare()
@@ -137,7 +140,7 @@ private:
         if (const auto fed = m_fed.extract(tensor)) {
             input.text = fed.mapped();
             input.isFromArchive = input.text.empty();
-        } else if (needsValue) {
+        } else if (needsValue && m_makesUpValues) {
             input.text = madeUpValue(input.target);
         }
         if (!input.text.empty()) {
@@ -162,15 +165,16 @@ private:
 
     const Model& m_model;
     RunOptions& m_options;
+    bool m_makesUpValues;
     RunSetup m_setup;
-    std::map<TensorRef, std::string> m_fed; ///< An empty text stands for a value from an .npz file.
+    std::map<TensorRef, std::string> m_fed; ///< An empty text stands for a value from an .npz file or a script.
 };
 
 } // namespace
 
-RunSetup prepareRun(const Model& model, RunOptions& options)
+RunSetup prepareRun(const Model& model, RunOptions& options, const Request* given)
 {
-    return Preparation(model, options).prepare();
+    return Preparation(model, options, given).prepare();
 }
 
 void setFeed(RunOptions& options, TensorRef tensor, const std::string& text)

@@ -11,7 +11,7 @@ struct RunSetup {
         std::string key; ///< In the signature, if it has one.
         FeedTarget target;
         std::string text; ///< Empty where the graph's default or an .npz file gives the value.
-        bool isFromArchive = false;
+        bool isFromArchive = false; ///< Or from a script.
         std::string problem; ///< Why the text gives no value.
     };
     struct Output {
@@ -26,8 +26,9 @@ struct RunSetup {
 };
 
 /// Makes the options ready to run: spells out the default fetches, names feeds by their tensors, and makes up a value
-/// for every input that is needed and has none. Reads the feeds, to check them.
-RunSetup prepareRun(const Model& model, RunOptions& options);
+/// for every input that is needed and has none. Reads the feeds, to check them. For a script's request, which has its
+/// own feeds, nothing is made up.
+RunSetup prepareRun(const Model& model, RunOptions& options, const Request* given = nullptr);
 
 /// Sets a tensor's feed, or with an empty text removes it.
 void setFeed(RunOptions& options, TensorRef tensor, const std::string& text);

@@ -1,0 +1,200 @@
+"""The parts of neural networks: activations, losses, convolutions and pooling."""
+from __future__ import annotations
+
+import math
+from typing import Any, Callable
+
+import numpy as np
+
+from ..core import dtypes
+from ..core.exports import export
+from ..core.ops import convert_to_tensor, dtype_within, op
+from ..core.scopes import name_scope
+from . import random
+from .arrays import moved_axis, sizes_of
+from .linalg import matmul
+from .math import cast, reduce_mean, reduce_variance
+
+
+def _along_axis(op_type: str, paths: str) -> Callable[..., Any]:
+    def apply(logits: Any, axis: int | None = None, name: str | None = None, dim: int = -1) -> Any:
+        axis = dim if axis is None else axis
+        if axis == -1:
+            return op(op_type, logits, name=name)
+        return moved_axis(op(op_type, moved_axis(convert_to_tensor(logits), axis, -1), name=name), -1, axis)
+    return export(paths)(apply)
+
+
+softmax = _along_axis("Softmax", "nn.softmax math.softmax")
+_along_axis("LogSoftmax", "nn.log_softmax math.log_softmax")
+
+
+@export("nn.silu nn.swish")
+def silu(features: Any, beta: float = 1.0) -> Any:
+    features = convert_to_tensor(features)
+    return features * op("Sigmoid", features if beta == 1 else beta * features)
+
+
+@export("nn.gelu")
+def gelu(features: Any, approximate: bool = False, name: str | None = None) -> Any:
+    with name_scope(name, "Gelu", [features]):
+        x = convert_to_tensor(features)
+        curve = op("Tanh", math.sqrt(2 / math.pi) * (x + 0.044715 * x ** 3)) if approximate else op("Erf",
+                                                                                                    x / math.sqrt(2))
+        return 0.5 * x * (1.0 + curve)
+
+
+@export(v2="nn.dropout")
+def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: int | None = None, name: str | None = None) -> Any:
+    with name_scope(name, "dropout", [x]):
+        x = convert_to_tensor(x)
+        noise = random.uniform(op("Shape", x) if noise_shape is None else noise_shape, dtype=x.dtype, seed=seed)
+        return op("SelectV2", noise >= rate, x / (1 - rate), 0)
+
+
+@export(v1="nn.dropout")
+def dropout_v1(x: Any, keep_prob: Any = None, noise_shape: Any = None, seed: int | None = None, name: str | None = None,
+               rate: Any = None) -> Any:
+    return dropout(x, 1 - keep_prob if rate is None else rate, noise_shape, seed, name)
+
+
+def _per_example(op_type: str, logits: Any, labels: Any, label_shape: Callable[[Any], list[Any]], name: str) -> Any:
+    """The ops take matrices, so other ranks are flattened around them."""
+    if logits.shape.rank in (2, None):
+        return op(op_type, logits, labels, name=name)[0]
+    *leading, classes = sizes_of(logits)
+    losses = op(op_type, op("Reshape", logits, [-1, classes]), op("Reshape", labels, label_shape(classes)),
+                name=name)[0]
+    return op("Reshape", losses, leading)
+
+
+@export(v1="nn.softmax_cross_entropy_with_logits_v2", v2="nn.softmax_cross_entropy_with_logits")
+def softmax_cross_entropy(labels: Any, logits: Any, axis: int | None = -1, name: str | None = None) -> Any:
+    with name_scope(name, "softmax_cross_entropy_with_logits", [logits, labels]) as scope:
+        logits = convert_to_tensor(logits)
+        labels = cast(labels, logits.dtype)
+        if axis not in (-1, None):
+            logits, labels = (moved_axis(tensor, axis or 0, -1) for tensor in (logits, labels))
+        return _per_example("SoftmaxCrossEntropyWithLogits", logits, labels, lambda classes: [-1, classes], scope)
+
+
+@export(v1="nn.softmax_cross_entropy_with_logits")
+def softmax_cross_entropy_v1(*, labels: Any, logits: Any, dim: int = -1, name: str | None = None) -> Any:
+    return softmax_cross_entropy(op("StopGradient", labels), logits, dim, name)
+
+
+@export("nn.sparse_softmax_cross_entropy_with_logits")
+def sparse_softmax_cross_entropy(labels: Any, logits: Any, name: str | None = None) -> Any:
+    op_type = "SparseSoftmaxCrossEntropyWithLogits"
+    with name_scope(name, op_type, [logits, labels]):
+        return _per_example(op_type, convert_to_tensor(logits), labels, lambda _: [-1], op_type)
+
+
+@export("nn.sigmoid_cross_entropy_with_logits")
+def sigmoid_cross_entropy(labels: Any, logits: Any, name: str | None = None) -> Any:
+    with name_scope(name, "logistic_loss", [logits, labels]) as scope:
+        logits = convert_to_tensor(logits)
+        return op("Sub", op("Softplus", logits), logits * labels, name=scope)
+
+
+@export("nn.weighted_cross_entropy_with_logits")
+def weighted_cross_entropy(labels: Any, logits: Any, pos_weight: Any, name: str | None = None) -> Any:
+    with name_scope(name, "logistic_loss", [logits, labels]):
+        logits = convert_to_tensor(logits)
+        labels = convert_to_tensor(labels, logits.dtype)
+        return labels * pos_weight * op("Softplus", -logits) + (1 - labels) * op("Softplus", logits)
+
+
+@export(v2="nn.in_top_k math.in_top_k")
+def in_top_k(targets: Any, predictions: Any, k: Any, name: str | None = None) -> Any:
+    return op("InTopKV2", predictions, targets, k, name=name)
+
+
+export(v1="nn.in_top_k math.in_top_k")(lambda predictions, targets, k,
+                                       name=None: in_top_k(targets, predictions, k, name))
+
+
+@export("nn.moments")
+def moments(x: Any, axes: Any, shift: Any = None, keepdims: bool = False, name: str | None = None,
+            keep_dims: bool = False) -> tuple[Any, Any]:
+    with name_scope(name, "moments", [x]):
+        return reduce_mean(x, axes, keepdims or keep_dims, "mean"), reduce_variance(x, axes, keepdims or keep_dims,
+                                                                                    "variance")
+
+
+@export("nn.batch_normalization")
+def batch_normalization(x: Any, mean: Any, variance: Any, offset: Any, scale: Any, variance_epsilon: Any,
+                        name: str | None = None) -> Any:
+    with name_scope(name, "batchnorm", [x, mean, variance]):
+        factor = op("Rsqrt", convert_to_tensor(variance, dtype_within(x)) + variance_epsilon)
+        factor = factor if scale is None else factor * scale
+        return x * factor + (-(mean * factor) if offset is None else offset - mean * factor)
+
+
+@export(v1="nn.xw_plus_b")
+def xw_plus_b(x: Any, weights: Any, biases: Any, name: str | None = None) -> Any:
+    with name_scope(name, "xw_plus_b", [x, weights, biases]) as scope:
+        return op("BiasAdd", matmul(x, weights), biases, name=scope)
+
+
+@export("nn.zero_fraction math.zero_fraction")
+def zero_fraction(value: Any, name: str | None = None) -> Any:
+    return reduce_mean(cast(op("Equal", value, op("ZerosLike", value)), dtypes.float32), name=name)
+
+
+def _per_axis(value: Any, data_format: str | None, spatial_axes: int = 2) -> list[int]:
+    """A number for each axis, from one for them all or one for each spatial axis."""
+    numbers = [int(number) for number in np.ravel(1 if value is None else value)]
+    if len(numbers) == spatial_axes + 2:
+        return numbers
+    numbers *= spatial_axes // len(numbers)
+    return [1, 1, *numbers] if data_format and data_format[1] == "C" else [1, *numbers, 1]
+
+
+def _window(strides: Any, padding: Any, data_format: str | None) -> dict[str, Any]:
+    pads: dict[str, Any] = {"padding": padding.upper()} if isinstance(padding, str) else \
+        {"padding": "EXPLICIT", "explicit_paddings": np.ravel(padding)}
+    return {"strides": _per_axis(strides, data_format), "data_format": data_format, **pads}
+
+
+def _convolution(op_type: str, path: str) -> Callable[..., Any]:
+    def convolve(input: Any, filters: Any = None, strides: Any = 1, padding: Any = "VALID",
+                 data_format: str | None = None,
+                 dilations: Any = None, name: str | None = None, filter: Any = None,
+                 use_cudnn_on_gpu: bool = True) -> Any:
+        return op(op_type, input, filter if filters is None else filters, dilations=_per_axis(dilations, data_format),
+                  name=name, **_window(strides, padding, data_format))
+    return export(path)(convolve)
+
+
+conv2d = _convolution("Conv2D", "nn.conv2d")
+_convolution("DepthwiseConv2dNative", "nn.depthwise_conv2d")
+
+
+@export("nn.conv1d")
+def conv1d(input: Any, filters: Any, stride: Any, padding: str, *, dilations: Any = None,
+           name: str | None = None) -> Any:
+    with name_scope(name, "conv1d", [input, filters]) as scope:
+        image = op("ExpandDims", input, 1)
+        wide = conv2d(image, op("ExpandDims", convert_to_tensor(filters, image.dtype), 0),
+                      [1, _per_axis(stride, None, 1)[1]],
+                      padding, dilations=[1, _per_axis(dilations, None, 1)[1]], name=scope)
+        return op("Squeeze", wide, squeeze_dims=[1])
+
+
+@export("nn.conv2d_transpose")
+def conv2d_transpose(input: Any, filters: Any, output_shape: Any, strides: Any, padding: Any = "SAME",
+                     data_format: str | None = None, dilations: Any = None, name: str | None = None) -> Any:
+    return op("Conv2DBackpropInput", output_shape, filters, input, dilations=_per_axis(dilations, data_format),
+              name=name or "conv2d_transpose", **_window(strides, padding, data_format))
+
+
+def _pooling(op_type: str, path: str) -> Callable[..., Any]:
+    def pool(input: Any = None, ksize: Any = None, strides: Any = None, padding: Any = "VALID",
+             data_format: str | None = None, name: str | None = None, value: Any = None) -> Any:
+        return op(op_type, value if input is None else input, ksize=_per_axis(ksize, data_format), name=name,
+                  **_window(strides, padding, data_format))
+    return export(f"{path} {path}2d")(pool)
+
+
+max_pool, avg_pool = _pooling("MaxPool", "nn.max_pool"), _pooling("AvgPool", "nn.avg_pool")

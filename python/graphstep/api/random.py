@@ -1,0 +1,127 @@
+"""Random tensors. Seeds are derived as in TensorFlow, so a seeded op first gives the numbers that it gives there."""
+from __future__ import annotations
+
+import random
+from typing import Any, Callable
+
+from ..core import dtypes
+from ..core.exports import export
+from ..core.graph import current_root, get_default_graph, outermost_root
+from ..core.ops import convert_to_tensor, eager_op, op
+from ..core.scopes import name_scope
+from .creation import shape_input
+
+_DEFAULT_SEED = 87654321
+_LARGEST_SEED = 2 ** 31 - 1
+
+
+class _Eager:
+    seed: int | None = None
+    op_seeds = random.Random(0)
+
+
+@export("random.set_seed", v1="set_random_seed random.set_random_seed")
+def set_seed(seed: int | None) -> None:
+    root = outermost_root()
+    if root:
+        root.seed = seed
+    else:
+        _Eager.seed, _Eager.op_seeds = seed, random.Random(seed)
+        eager_op.cache_clear()
+
+
+def _seeds(op_seed: int | None) -> dict[str, Any]:
+    root, outermost = current_root(), outermost_root()
+    seed = outermost.seed if outermost else _Eager.seed
+    if op_seed is None:
+        if root is None:
+            op_seed = _Eager.op_seeds.randint(0, _LARGEST_SEED)
+        elif seed is None:
+            return {}
+        elif root.takes_outsiders:
+            op_seed = root.random_op_count = root.random_op_count + 1
+        else:
+            op_seed = get_default_graph().block.size()
+    seed, op_seed = (_DEFAULT_SEED if seed is None else seed % _LARGEST_SEED), op_seed % _LARGEST_SEED
+    return {"seed": seed, "seed2": op_seed if seed or op_seed else _LARGEST_SEED}
+
+
+def _drawn(op_type: str, shape: Any, seed: Any, is_stateless: bool, *limits: Any, **options: Any) -> Any:
+    if is_stateless:
+        return op("Stateless" + op_type.replace("Standard", ""), shape, seed, *limits, **options)
+    return op(op_type, shape, *limits, **_seeds(seed), **options)
+
+
+def _normal(op_type: str, default_name: str, is_stateless: bool = False) -> Callable[..., Any]:
+    def draw(shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = dtypes.float32, seed: Any = None,
+             name: str | None = None) -> Any:
+        with name_scope(name, default_name, [shape, mean, stddev]) as scope:
+            shape = shape_input(shape)
+            mean, stddev = convert_to_tensor(mean, dtype, name="mean"), convert_to_tensor(stddev, dtype, name="stddev")
+            return op("AddV2", _drawn(op_type, shape, seed, is_stateless, dtype=dtype) * stddev, mean, name=scope)
+    return draw
+
+
+def _uniform(is_stateless: bool) -> Callable[..., Any]:
+    def draw(shape: Any, minval: Any = 0, maxval: Any = None, dtype: Any = dtypes.float32, seed: Any = None,
+             name: str | None = None) -> Any:
+        dtype = dtypes.as_dtype(dtype)
+        if maxval is None and dtype.is_integer:
+            raise ValueError(f"Must specify maxval for integer dtype {dtype!r}")
+        with name_scope(name, "random_uniform", [shape, minval, maxval]) as scope:
+            shape = shape_input(shape)
+            if type(minval) is int and minval == 0 and (maxval is None or type(maxval) is int and maxval == 1) \
+                    and not dtype.is_integer:
+                return _drawn("RandomUniform", shape, seed, is_stateless, dtype=dtype)
+            low = convert_to_tensor(minval, dtype, name="min")
+            high = convert_to_tensor(1 if maxval is None else maxval, dtype, name="max")
+            if dtype.is_integer:
+                return _drawn("RandomUniformInt", shape, seed, is_stateless, low, high, name=scope)
+            return op("AddV2", _drawn("RandomUniform", shape, seed, is_stateless, dtype=dtype) * (high - low), low,
+                      name=scope)
+    return draw
+
+
+def _stateless(path: str, draw: Callable[..., Any]) -> None:
+    def with_seed_second(shape: Any, seed: Any, *args: Any, **kwargs: Any) -> Any:
+        return draw(shape, *args, seed=seed, **kwargs)
+    export(f"random.stateless_{path}")(with_seed_second)
+
+
+normal = export("random.normal", v1="random_normal")(_normal("RandomStandardNormal", "random_normal"))
+truncated_normal = export("random.truncated_normal",
+                          v1="truncated_normal")(_normal("TruncatedNormal", "truncated_normal"))
+uniform = export("random.uniform", v1="random_uniform")(_uniform(False))
+_stateless("normal", _normal("RandomStandardNormal", "stateless_random_normal", True))
+_stateless("truncated_normal", _normal("TruncatedNormal", "stateless_truncated_normal", True))
+_stateless("uniform", _uniform(True))
+
+
+@export("random.shuffle", v1="random_shuffle")
+def shuffle(value: Any, seed: int | None = None, name: str | None = None) -> Any:
+    return op("RandomShuffle", value, name=name, **_seeds(seed))
+
+
+@export("random.categorical")
+def categorical(logits: Any, num_samples: Any, dtype: Any = None, seed: int | None = None,
+                name: str | None = None) -> Any:
+    return op("Multinomial", logits, num_samples, output_dtype=dtype, name=name, **_seeds(seed))
+
+
+@export(v1="multinomial random.multinomial")
+def multinomial(logits: Any, num_samples: Any, seed: int | None = None, name: str | None = None,
+                output_dtype: Any = None) -> Any:
+    return categorical(logits, num_samples, output_dtype, seed, name)
+
+
+@export("random.gamma", v1="random_gamma")
+def gamma(shape: Any, alpha: Any, beta: Any = None, dtype: Any = dtypes.float32, seed: int | None = None,
+          name: str | None = None) -> Any:
+    with name_scope(name, "random_gamma", [shape, alpha]):
+        rate = convert_to_tensor(1 if beta is None else beta, dtype)
+        return op("RandomGamma", shape_input(shape), op("ZerosLike", rate) + alpha, **_seeds(seed)) / rate
+
+
+@export("random.poisson")
+def poisson(shape: Any, lam: Any, dtype: Any = dtypes.float32, seed: int | None = None, name: str | None = None) -> Any:
+    return op("RandomPoissonV2", shape_input(shape), lam, dtype=dtype, name=name, **_seeds(seed))

@@ -1,0 +1,1 @@
+"""Turns Python control flow over tensors into graph control flow."""

@@ -1,0 +1,132 @@
+"""Protobuf messages, such as GraphDef and NodeDef, with the usual Python manners."""
+from __future__ import annotations
+
+from typing import Any, Iterable
+
+import _graphstep
+
+from .exports import publish
+
+
+class Message:
+    """Fields that have been looked at are held here, and written back when the whole is needed."""
+
+    _raw: _graphstep.Message
+    _opened: dict[str, Any]
+
+    def __init__(self, raw: _graphstep.Message | None = None, **fields: Any) -> None:
+        vars(self).update(_raw=raw or _graphstep.Message(type(self).__name__), _opened={})
+        for name, value in fields.items():
+            if isinstance(value, (list, tuple)):
+                getattr(self, name).extend(value)
+            elif isinstance(value, dict):
+                getattr(self, name).update(value)
+            else:
+                setattr(self, name, value)
+
+    def raw(self) -> _graphstep.Message:
+        for name, value in self._opened.items():
+            if isinstance(value, Map):
+                self._raw.set(name, value.entries())
+            elif isinstance(value, Repeated):
+                self._raw.set(name, [item.raw() if isinstance(item, Message) else item for item in value])
+            elif value.raw().present() or name in self._raw.present():
+                self._raw.set(name, value.raw())
+        return self._raw
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._opened:
+            value = self._raw.get(name)
+            if not isinstance(value, (list, _graphstep.Message)):
+                return value
+            is_map, empty, _ = self._raw.describe(name)
+            self._opened[name] = _wrapped(value) if not isinstance(value, list) else \
+                Map(value, empty) if is_map and empty else Repeated(map(_wrapped, value), empty)
+        return self._opened[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._opened.pop(name, None)
+        self._raw.set(name, value.raw() if isinstance(value, Message) else value)
+
+    def ClearField(self, name: str) -> None:
+        setattr(self, name, None)
+
+    def HasField(self, name: str) -> bool:
+        return name in self.raw().present()
+
+    def WhichOneof(self, group: str) -> str | None:
+        return next((name for name in self.raw().present() if self._raw.describe(name)[2] == group), None)
+
+    def CopyFrom(self, other: Message) -> None:
+        vars(self).update(_raw=other.raw().copy(), _opened={})
+
+    def SerializeToString(self) -> bytes:
+        return self.raw().serialized()
+
+    def ByteSize(self) -> int:
+        return len(self.SerializeToString())
+
+    def ParseFromString(self, data: bytes) -> int:
+        self.parse(data, False)
+        return len(data)
+
+    @classmethod
+    def FromString(cls, data: bytes) -> Message:
+        return cls().parse(data, False)
+
+    def parse(self, data: bytes | str, is_text: bool) -> Message:
+        self._opened.clear()
+        self._raw.parse(data, is_text)
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and str(self) == str(other)
+
+    def __repr__(self) -> str:
+        return self.raw().text()
+
+
+class Repeated(list[Any]):
+    def __init__(self, items: Iterable[Any], empty: _graphstep.Message | None) -> None:
+        super().__init__(items)
+        self._empty = empty
+
+    def add(self, **fields: Any) -> Any:
+        assert self._empty
+        self.append(message_class(self._empty.type_name())(self._empty.copy(), **fields))
+        return self[-1]
+
+
+class Map(dict[Any, Any]):
+    def __init__(self, entries: list[_graphstep.Message], empty: _graphstep.Message) -> None:
+        pairs = {entry.get("key"): _wrapped(entry.get("value")) for entry in entries}
+        super().__init__(sorted(pairs.items()))
+        self._empty = empty
+
+    def __missing__(self, key: Any) -> Any:
+        return self.setdefault(key, _wrapped(self._empty.get("value")))
+
+    def entries(self) -> list[_graphstep.Message]:
+        return [Message(self._empty.copy(), key=key, value=value).raw() for key, value in self.items()]
+
+
+_classes: dict[str, type[Message]] = {}
+
+
+def message_class(name: str) -> type[Message]:
+    if name not in _classes:
+        _classes[name] = type(name, (Message,), {})
+    return _classes[name]
+
+
+def _wrapped(value: Any) -> Any:
+    return wrap(value) if isinstance(value, _graphstep.Message) else value
+
+
+def wrap(raw: _graphstep.Message) -> Any:
+    return message_class(raw.type_name())(raw)
+
+
+for _name in ("GraphDef", "NodeDef", "AttrValue", "Summary", "Event"):
+    publish(message_class(_name), _name, [1])
+publish(message_class("GraphDef"), "core.framework.graph_pb2.GraphDef")

@@ -1,0 +1,199 @@
+"""tf.Variable: a handle among the eager resources, or a variable of a graph's Builder."""
+from __future__ import annotations
+
+import copy
+import itertools
+import weakref
+from typing import Any, Callable
+
+import _graphstep
+
+from . import dtypes, mode, scopes
+from .arrays import to_array
+from .exports import export
+from .graph import Graph, current_root, outermost_root, using_graph
+from .ops import array_of, convert_to_tensor, eager_store, holds_tensor, op
+from .scopes import GraphKeys
+from .shapes import TensorShape
+from .tensors import CPU, EagerTensor, Operand, SymbolicTensor, Tensor
+
+_SET, _ADD, _SUBTRACT = range(3)
+_CHANGES = ("AssignVariableOp", "AssignAddVariableOp", "AssignSubVariableOp")
+
+creation_count = itertools.count()
+"""A traced function looks at it to learn whether it made variables."""
+_name_uses: dict[str, int] = {}
+_abandoned: list[_graphstep.Array] = []
+
+
+@export("Variable", v1="contrib.eager.Variable")
+class Variable(Operand):
+    name: str
+    handle: Any
+    trainable: bool
+    is_resource = True
+    _shape: TensorShape
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Variable:
+        if cls is Variable:
+            cls = GraphVariable if outermost_root() else ResourceVariable
+        return object.__new__(cls)
+
+    @property
+    def shape(self) -> TensorShape:
+        return self._shape
+
+    def as_tensor(self) -> Tensor:
+        return op("ReadVariableOp", self.handle, dtype=self.dtype)
+
+    def value(self) -> Tensor:
+        return self.as_tensor()
+
+    def read_value(self) -> Tensor:
+        return op("Identity", self, name="read")
+
+    def _change(self, change: int, value: Any, name: str | None) -> Any:
+        value = convert_to_tensor(value, self.dtype)
+        if change == _SET and not self.shape.is_compatible_with(value.shape):
+            raise ValueError(f"Cannot assign value to variable '{self.name}': Shape mismatch. The variable shape "
+                             f"{self.shape}, and the assigned value shape {value.shape} are incompatible.")
+        op(_CHANGES[change], self.handle, value, name=name)
+        unread = copy.copy(self)
+        unread.name = "UnreadVariable"
+        return unread
+
+    def assign(self, value: Any, use_locking: Any = None, name: str | None = None, read_value: bool = True) -> Any:
+        return self._change(_SET, value, name)
+
+    def assign_add(self, delta: Any, use_locking: Any = None, name: str | None = None, read_value: bool = True) -> Any:
+        return self._change(_ADD, delta, name)
+
+    def assign_sub(self, delta: Any, use_locking: Any = None, name: str | None = None, read_value: bool = True) -> Any:
+        return self._change(_SUBTRACT, delta, name)
+
+    def update(self, op_type: str, *inputs: Any, **attrs: Any) -> Any:
+        """Applies an op such as ScatterAdd, or its Resource twin, and gives the new value."""
+        if not self.is_resource:
+            return op(op_type, self, *inputs, **attrs)
+        with scopes.control_dependencies([op("Resource" + op_type, self, *inputs, **attrs)]):
+            return self.as_tensor() if current_root() else self
+
+    def scatter_nd_update(self, indices: Any, updates: Any, name: str | None = None) -> Any:
+        return self.update("ScatterNdUpdate", indices, convert_to_tensor(updates, self.dtype), name=name)
+
+    def scatter_nd_add(self, indices: Any, updates: Any, name: str | None = None) -> Any:
+        return self.update("ScatterNdAdd", indices, convert_to_tensor(updates, self.dtype), name=name)
+
+    def __repr__(self) -> str:
+        value = self.as_tensor() if isinstance(self.handle, EagerTensor) and current_root() is None else None
+        known = f", numpy={value.value_text(repr)}" if isinstance(value, EagerTensor) else ""
+        return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}{known}>"
+
+
+class ResourceVariable(Variable):
+    device = CPU
+
+    def __init__(self, initial_value: Any, trainable: bool | None = True, *, name: str | None = None,
+                 dtype: Any = None, shape: Any = None, validate_shape: bool = True, use_resource: Any = None,
+                 collections: Any = None) -> None:
+        next(creation_count)
+        name = scopes.eager_scope[-1] + (name or "Variable")
+        with using_graph(None):
+            value = initial_value() if callable(initial_value) else initial_value
+            value = convert_to_tensor(_evaluated(value) if isinstance(value, SymbolicTensor) else value, dtype)
+            self.name, self.dtype, self.trainable = f"{name}:0", value.dtype, trainable is not False
+            self._shape = value.shape if shape is None else TensorShape(shape)
+            self._make_handle(name)
+            op("AssignVariableOp", self.handle, value)
+
+    def _make_handle(self, name: str) -> None:
+        # The collector may run in the middle of an op, so values are freed here instead.
+        while _abandoned:
+            op("DestroyResourceOp", EagerTensor(_abandoned.pop()))
+        uses = _name_uses[name] = _name_uses.get(name, 0) + 1
+        self.handle = op("VarHandleOp", dtype=self.dtype, shape=self.shape,
+                         shared_name=name if uses == 1 else f"{name} ({uses})")
+        self.handle.variable = self
+        weakref.finalize(self.handle, _abandoned.append, self.handle.array).atexit = False
+
+    def __deepcopy__(self, memo: Any) -> Variable:
+        return ResourceVariable(self, self.trainable, name=self.name.partition(":")[0])
+
+
+def _evaluated(tensor: SymbolicTensor) -> EagerTensor:
+    """The first value of a variable that is made while a function is traced."""
+    graph = tensor.graph
+    sources = {value: graph.outsiders[outer[0]] for outer, value in graph.block.captures()
+               if outer[0] in graph.outsiders}
+    program = _graphstep.Program(eager_store, graph.builder, graph.block, 0, "", list(sources), [tensor.value], [])
+    try:
+        return EagerTensor(program.run(list(map(array_of, sources.values())))[0])
+    except _graphstep.Failure as failure:
+        raise ValueError(f"A variable's initial value cannot depend on the function's arguments: {failure}") from None
+
+
+class GraphVariable(Variable):
+    def __init__(self, initial_value: Any, trainable: bool | None = True, collections: Any = None,
+                 validate_shape: bool = True, *, name: str | None = None, dtype: Any = None, shape: Any = None,
+                 use_resource: bool | None = None) -> None:
+        root = outermost_root()
+        assert root
+        sizes = None if shape is None else TensorShape(shape).sizes
+        make = initial_value if callable(initial_value) else lambda: initial_value
+        self.adopt(root, add_variable(root, False, name or "Variable", make, sizes, dtype, trainable is not False,
+                                      use_resource), trainable is not False, collections)
+
+    def adopt(self, root: Graph, raw: _graphstep.Variable, trainable: bool, collections: Any) -> None:
+        next(creation_count)
+        handle, initial_value, value, initializer, dtype, sizes = raw.parts()
+        self.raw, self.graph, self.trainable, self._shape = raw, root, trainable, TensorShape(sizes)
+        self.handle, self.initial_value = root.tensor(handle), root.tensor(initial_value)
+        self.handle.variable = self
+        self.name, self.op, self.device = self.handle.name, self.handle.op, self.handle.device
+        self.initializer = root.operation(initializer)
+        self.is_resource = self.handle.dtype is dtypes.resource
+        self.dtype = dtypes.as_dtype(dtype) if self.is_resource else self.handle.dtype
+        self.graph_element = root.tensor(value) if self.is_resource else self.handle
+        keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
+        for key in dict.fromkeys(keys + [GraphKeys.TRAINABLE_VARIABLES] * trainable):
+            root.add_to_collection(key, self)
+
+    def _is_captured(self) -> bool:
+        root = current_root()
+        return self.is_resource and root is not None and root.takes_outsiders
+
+    def as_tensor(self) -> Tensor:
+        return super().as_tensor() if self._is_captured() else self.graph.tensor(self.graph.builder.read(self.raw))
+
+    def _change(self, change: int, value: Any, name: str | None) -> Any:
+        if self._is_captured():
+            return super()._change(change, value, name)
+        operand = _builder_operand(self.graph, value, self.dtype)
+        return self.graph.tensor(self.graph.builder.assign(self.raw, operand, change, name or ""))
+
+    def initialized_value(self) -> Any:
+        from ..graphs.control_flow import cond
+        with self.graph.as_default():
+            is_set = op("VarIsInitializedOp" if self.is_resource else "IsVariableInitialized", self)
+            return cond(is_set, self.read_value, lambda: self.initial_value)
+
+    def eval(self, session: Any = None) -> Any:
+        return self.graph_element.eval(session=session)
+
+    def load(self, value: Any, session: Any = None) -> None:
+        self.initializer.run({self.initial_value: value}, session)
+
+
+def _builder_operand(root: Graph, value: Any, dtype: Any) -> Any:
+    if not holds_tensor(value):
+        return to_array(value, dtype and dtypes.as_dtype(dtype))
+    with using_graph(root):
+        return root.value_of(convert_to_tensor(value, dtype))
+
+
+def add_variable(root: Graph, is_shared: bool, name: str, make: Callable[[], Any], sizes: Any, dtype: Any,
+                 trainable: bool, use_resource: bool | None) -> _graphstep.Variable:
+    with using_graph(root):
+        return root.builder.variable(is_shared, name, lambda: _builder_operand(root, make(), dtype), sizes,
+                                     dtypes.as_dtype(dtype).base_dtype.as_datatype_enum if dtype else 0, trainable,
+                                     mode.resource_variables if use_resource is None else use_resource)

@@ -1,0 +1,208 @@
+"""tf.GradientTape. Eager ops are repeated in a graph, where the Builder differentiates them."""
+from __future__ import annotations
+
+from contextlib import contextmanager
+from typing import Any, Callable, Iterator, Sequence
+
+import _graphstep
+import numpy as np
+
+from ..core import dtypes, errors, nest, ops
+from ..core.exports import export
+from ..core.graph import OpenGraph, current_root, get_default_graph
+from ..core.ops import array_of, convert_to_tensor, eager_store, op
+from ..core.tensors import EagerTensor, SymbolicTensor, Tensor
+from ..graphs.gradients import filled, graph_gradients, source_of
+
+active_tapes: list[GradientTape] = []
+
+
+class Recording:
+    """The eager ops of some nested tapes, as a graph, and the values that they gave."""
+
+    def __init__(self) -> None:
+        self.graph = OpenGraph()
+        self._values: dict[int, _graphstep.Value] = {}
+        self._known: dict[_graphstep.Value, Tensor] = {}
+
+    def value_of(self, tensor: Any) -> Any:
+        if isinstance(tensor, Tensor) and id(tensor) not in self._values:
+            self.note(self.graph.value_of(tensor), tensor)
+        return self._values[id(tensor)] if isinstance(tensor, Tensor) else tensor
+
+    def note(self, value: _graphstep.Value, tensor: Tensor) -> None:
+        self._values[id(tensor)] = value
+        self._known[value] = tensor
+
+    def note_outputs(self, operation: _graphstep.Operation, outputs: Sequence[Tensor]) -> None:
+        for index, output in enumerate(outputs):
+            self.note((operation, index), output)
+
+    def evaluate(self, values: list[_graphstep.Value | None]) -> list[Any]:
+        wanted = [value for value in dict.fromkeys(values) if value and value not in self._known]
+        if wanted:
+            program = _graphstep.Program(eager_store, self.graph.builder, self.graph.block, 0, "", list(self._known),
+                                         wanted, [])
+            try:
+                arrays = program.run(list(map(array_of, self._known.values())))
+            except _graphstep.Failure as failure:
+                raise errors.run_error(failure) from None
+            for value, array in zip(wanted, arrays):
+                self.note(value, EagerTensor(array))
+        return [value and self._known[value] for value in values]
+
+
+def recording_for(inputs: Sequence[Any]) -> tuple[Recording, list[GradientTape]] | None:
+    """Where an op on these inputs is to be noted, and the tapes that follow it."""
+    following = [tape for tape in active_tapes if tape.follows(inputs)]
+    return (following[0].recording, following) if following else None
+
+
+def _on_op(inputs: Sequence[Any], outputs: Sequence[Tensor], add: ops.Adder) -> None:
+    if any(_is_differentiable(output) for output in outputs) and (found := recording_for(inputs)):
+        recording, tapes = found
+        recording.note_outputs(add(recording.graph, list(map(recording.value_of, inputs))), outputs)
+        for tape in tapes:
+            tape.follow(inputs, outputs)
+
+
+def _is_differentiable(tensor: Tensor) -> bool:
+    return tensor.dtype.is_floating or tensor.dtype.is_complex or tensor.dtype is dtypes.variant
+
+
+ops.listeners.append(_on_op)
+
+
+@export("GradientTape autodiff.GradientTape", v1="contrib.eager.GradientTape")
+class GradientTape:
+    def __init__(self, persistent: bool = False, watch_accessed_variables: bool = True) -> None:
+        self._is_persistent = persistent
+        self._watches_variables = watch_accessed_variables
+        self.reset()
+
+    def reset(self) -> None:
+        self._recording: Recording | None = None
+        self._followed: dict[int, Tensor] = {}
+        self._constants: dict[int, Tensor] = {}
+        self._is_spent = False
+        self._first_op = get_default_graph().block.size() if current_root() else 0
+
+    @property
+    def recording(self) -> Recording:
+        """Tapes that are open together share one, so that one can differentiate what another computed."""
+        if self._recording is None:
+            self._recording = next((tape._recording for tape in active_tapes if tape._recording), None) or Recording()
+        return self._recording
+
+    def __enter__(self) -> GradientTape:
+        if self in active_tapes:
+            raise ValueError("Tape is still recording.")
+        if current_root() is None and any(tape.recording is not self.recording for tape in active_tapes):
+            raise ValueError("GraphStep cannot resume a tape inside a newer one. Nest them from the start.")
+        active_tapes.append(self)
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        if self in active_tapes:
+            active_tapes.remove(self)
+
+    @contextmanager
+    def stop_recording(self) -> Iterator[None]:
+        was_active = self in active_tapes
+        self.__exit__()
+        try:
+            yield
+        finally:
+            active_tapes.extend([self] * was_active)
+
+    def watch(self, tensor: Any) -> None:
+        self._followed.update({id(source): source for source in map(source_of, nest.flatten(tensor))})
+
+    def _watches(self, tensor: Any) -> bool:
+        variable = getattr(tensor, "variable", None)
+        if self._watches_variables and variable is not None and variable.trainable:
+            self._followed[id(tensor)] = tensor
+        return id(tensor) in self._followed
+
+    def follows(self, inputs: Sequence[Any]) -> bool:
+        return any([self._watches(item) for item in inputs])
+
+    def follow(self, inputs: Sequence[Any], outputs: Sequence[Tensor]) -> None:
+        self._constants.update({id(item): item for item in inputs if isinstance(item, Tensor)})
+        self._followed.update({id(output): output for output in outputs})
+
+    def watched_variables(self) -> tuple[Any, ...]:
+        root = current_root()
+        if root:
+            self.follows(list(root.outsiders.values()))
+        return tuple(tensor.variable for tensor in self._followed.values() if tensor.variable is not None)
+
+    def _spend(self) -> None:
+        if self._is_spent:
+            raise RuntimeError("A non-persistent GradientTape can only be used to compute one set of gradients "
+                               "(or jacobians)")
+        if not self._is_persistent:
+            self._is_spent = True
+            self.__exit__()
+
+    def gradient(self, target: Any, sources: Any, output_gradients: Any = None,
+                 unconnected_gradients: str = "none") -> Any:
+        self._spend()
+        flat = nest.flatten(sources)
+        found = self._gradients(nest.flatten(target), flat, output_gradients)
+        return nest.pack_sequence_as(sources, filled(found, flat, unconnected_gradients))
+
+    def _gradients(self, targets: list[Any], sources: list[Any], seeds: Any) -> list[Any]:
+        root = current_root()
+        handles = list(map(source_of, sources))
+        if root is None:
+            return self._eager_gradients(list(map(source_of, targets)), handles, seeds)
+        is_watched = [self._watches(item) or (isinstance(item, SymbolicTensor) and item.op.raw.index >= self._first_op
+                                              and bool(item.op.raw.inputs)) for item in handles]
+        found = graph_gradients(root, targets, handles, seeds, [], "gradient_tape")
+        return [gradient if watched else None for gradient, watched in zip(found, is_watched)]
+
+    def _eager_gradients(self, targets: list[Tensor], sources: list[Tensor], seeds: Any) -> list[Any]:
+        recording = self.recording
+        given = [None] * len(targets) if seeds is None else [seeds] if len(targets) == 1 and \
+            not ops.holds_tensor(seeds) \
+            else nest.flatten(seeds)
+        pairs = [(y, seed if seed is None else convert_to_tensor(seed, y.dtype))
+                 for y, seed in zip(targets, given) if id(y) in self._followed and _is_differentiable(y)]
+        stops = [recording.value_of(item) for key, item in self._constants.items() if key not in self._followed]
+        found = recording.graph.builder.gradients(
+            [recording.value_of(y) for y, _ in pairs], list(map(recording.value_of, sources)),
+            [recording.value_of(seed) for _, seed in pairs], stops, "gradients")
+        results = recording.evaluate([value if id(x) in self._followed else None for value, x in zip(found, sources)])
+        for tape in active_tapes:
+            if tape.recording is recording:
+                tape.follow([], [result for result in results if result is not None])
+        return results
+
+    def _rows(self, target: Any, sources: Any, seeds: Iterator[Any], shaped: Callable[[Any, Any], Any],
+              unconnected: str) -> Any:
+        """One gradient for each seed, stacked and shaped for each source."""
+        self._spend()
+        flat = nest.flatten(sources)
+        rows = [filled(self._gradients([target], flat, convert_to_tensor(seed, target.dtype)), flat, unconnected)
+                for seed in seeds]
+        return nest.pack_sequence_as(sources, [None if column[0] is None else shaped(list(column), source)
+                                               for column, source in zip(zip(*rows), flat)])
+
+    def jacobian(self, target: Any, sources: Any, unconnected_gradients: str = "none", parallel_iterations: Any = None,
+                 experimental_use_pfor: bool = True) -> Any:
+        return self._rows(target, sources, _one_hots(target.shape),
+                          lambda rows, source: op("Reshape", rows, target.shape + source.shape), unconnected_gradients)
+
+    def batch_jacobian(self, target: Any, source: Any, unconnected_gradients: str = "none",
+                       parallel_iterations: Any = None, experimental_use_pfor: bool = True) -> Any:
+        seeds = (np.broadcast_to(seed, target.shape.as_list()) for seed in _one_hots(target.shape[1:]))
+        return self._rows(target, source, seeds, lambda rows, source: op(
+            "Reshape", op("Pack", rows, axis=1), target.shape + source.shape[1:]), unconnected_gradients)
+
+
+def _one_hots(shape: Any) -> Iterator[Any]:
+    count = shape.num_elements()
+    if count is None:
+        raise ValueError(f"A jacobian needs a target of known shape, but its shape is {shape}.")
+    return (np.eye(1, count, index).reshape(shape.as_list()) for index in range(count))

@@ -1,0 +1,1 @@
+"""Sessions, GraphDefs, control flow and the variables of TensorFlow 1."""
