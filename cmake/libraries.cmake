@@ -1,9 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED)
 
 find_package(CLI11 REQUIRED)
-find_package(dnnl REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)

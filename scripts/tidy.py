@@ -28,7 +28,7 @@ def header_flags(command: str) -> list[str]:
     words = shlex.split(command)
     kept = []
     for before, word in zip(words, words[1:]):
-        if word.startswith(("-I", "-D", "-isystem", "-fopenmp")) or before == "-isystem":
+        if word.startswith(("-I", "-D", "-isystem")) or before == "-isystem":
             kept.append(word)
     return kept
 

@@ -14,7 +14,7 @@ function(graphstep_tests folder)
         graphstep_use_qt(${name})
         add_dependencies(tests ${name})
         add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;OMP_WAIT_POLICY=passive")
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen")
     endforeach()
 endfunction()
 
@@ -26,7 +26,7 @@ graphstep_tests(ui gs_window)
 function(graphstep_corpus name folder)
     add_test(NAME corpus_${name}
         COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/corpus/check.py $<TARGET_FILE:graphstep> ${folder} ${ARGN})
-    set_tests_properties(corpus_${name} PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive" PROCESSORS 2)
+    set_tests_properties(corpus_${name} PROPERTIES PROCESSORS 2)
 endfunction()
 
 foreach(group examples flow formats bad ops recorded scripts)
@@ -40,4 +40,4 @@ if(EXISTS ${public})
 endif()
 
 add_test(NAME command_line COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_command_line.py)
-set_tests_properties(command_line PROPERTIES ENVIRONMENT "GRAPHSTEP=$<TARGET_FILE:graphstep>;OMP_WAIT_POLICY=passive")
+set_tests_properties(command_line PROPERTIES ENVIRONMENT "GRAPHSTEP=$<TARGET_FILE:graphstep>")

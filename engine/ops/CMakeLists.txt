@@ -1,4 +1,4 @@
-graphstep_layer(ops PUBLIC gs_io PRIVATE gs_proto Eigen3::Eigen DNNL::dnnl PkgConfig::Icu PkgConfig::Re2 farmhash)
+graphstep_layer(ops PUBLIC gs_io PRIVATE gs_proto Eigen3::Eigen PkgConfig::Icu PkgConfig::Re2 farmhash)
 target_compile_options(gs_ops PRIVATE -fvect-cost-model=dynamic)
 
 # A file such as math/unary_ops.cpp defines addUnaryOps(); the registry calls them all.

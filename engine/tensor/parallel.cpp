@@ -1,6 +1,7 @@
 #include "engine/tensor/parallel.h"
 
-#include <omp.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <exception>
 #include <vector>
@@ -34,11 +35,11 @@ void setFloatMode(uint64_t mode)
 
 void runOnAllThreads(int64_t count, const std::function<void(int64_t, int64_t)>& work)
 {
-    const int parts = omp_get_max_threads();
+    static const int parts = tbb::info::default_concurrency();
     const uint64_t mode = floatMode();
     std::vector<std::exception_ptr> errors(parts);
-#pragma omp parallel for schedule(static)
-    for (int part = 0; part < parts; ++part) {
+    // The caller takes back any part that no other thread has begun, so a core that is busy elsewhere delays nothing.
+    const auto runPart = [&](int part) {
         const uint64_t ownMode = floatMode();
         setFloatMode(mode);
         try {
@@ -47,7 +48,8 @@ void runOnAllThreads(int64_t count, const std::function<void(int64_t, int64_t)>&
             errors[part] = std::current_exception();
         }
         setFloatMode(ownMode);
-    }
+    };
+    tbb::parallel_for(0, parts, runPart, tbb::simple_partitioner());
     for (const std::exception_ptr& error : errors) {
         if (error)
             std::rethrow_exception(error);
@@ -57,13 +59,6 @@ void runOnAllThreads(int64_t count, const std::function<void(int64_t, int64_t)>&
 FlushDenormals::FlushDenormals()
     : m_previousMode(floatMode())
 {
-    // oneDNN's work runs on OpenMP's threads, which each calling thread has its own of.
-    thread_local bool helpersFlush = false;
-    if (!helpersFlush) {
-#pragma omp parallel
-        setFloatMode(floatMode() | flushBits);
-        helpersFlush = true;
-    }
     setFloatMode(m_previousMode | flushBits);
 }
 
