@@ -99,8 +99,12 @@ uint8_t SpecialFinder::trapsAt(int position) const
 
 bool SpecialFinder::inputsHold(const State& state, const Step& step) const
 {
-    return std::ranges::any_of(std::span(step.wiring.inputs, step.wiring.inputCount),
-                               [&](int slot) { return holdsSpecial(state, state.values[slot], m_special); });
+    return std::ranges::any_of(std::span(step.wiring.inputs, step.wiring.inputCount), [&](int slot) {
+        // What comes out of a list or a stack was made by an op before it went in.
+        const Tensor& value = state.valueAt(slot);
+        return isHandle(value) || value.dtype() == DType::Variant
+            || (value.hasValue() && findSpecial(value, m_special));
+    });
 }
 
 void SpecialFinder::before(const State& state, int position)

@@ -43,59 +43,93 @@ public:
     {
     }
 
+    /// Out of line, so that its locals get registers. They reach the state only when somebody may look.
     template <bool isWatched>
-    Halt run(const Control& control)
+    [[gnu::noinline]] Halt run(const Control& control)
     {
         static const std::atomic<bool> calm = false;
         const std::atomic<bool>& interrupt = control.interrupt ? *control.interrupt : calm;
-        // Locals, because a store to a flag could otherwise mean that any of these has changed.
-        const Step* const steps = m_plan.steps.data();
+        const Step* const first = m_plan.steps.data();
         const uint8_t* const traps = control.traps.data();
         uint8_t* const flags = m_flags;
-        Tensor* const slots = m_slots;
-        State& state = m_state;
-        int64_t* const ranAt = state.ranAt.data();
+        int64_t* const ranAt = m_state.ranAt.data();
         const int64_t untilStep = control.untilStep;
-        int64_t count = state.steps;
-        for (int position = state.next, next = 0;; position = next) {
-            const Step& step = steps[position];
-            const uint8_t trap = isWatched ? traps[position] : 0;
-            bool live = !(flags[step.guards[0]] | flags[step.guards[1]]);
-            next = position + 1;
-            if (live) [[likely]] {
-                if (trap & Control::Before) [[unlikely]]
-                    control.before(position);
-                live = perform(step, slots, next);
-                if (next < 0) [[unlikely]]
+        int64_t count = m_state.steps;
+        int position = m_state.next;
+        int last = m_state.last;
+        const auto publish = [&] {
+            m_state.steps = count;
+            m_state.next = position;
+            m_state.last = last;
+        };
+        try {
+            for (const Step* step = first + position;;) {
+                const uint8_t trap = isWatched ? traps[position] : 0;
+                int jump = noJump;
+                bool live = !(flags[step->guards[0]] | flags[step->guards[1]]);
+                if (live) [[likely]] {
+                    if (trap & Control::Before) [[unlikely]] {
+                        publish();
+                        control.before(position);
+                    }
+                    live = perform(*step, jump);
+                } else {
+                    jump = skip(*step);
+                }
+                if (step->flag != unusedFlag)
+                    flags[step->flag] = !live;
+                release(*step);
+
+                const int performed = position;
+                const bool counts = live && step->isCounted;
+                if (counts) [[likely]] {
+                    ranAt[position] = ++count;
+                    last = position;
+                }
+                if (jump == noJump) [[likely]] {
+                    ++position;
+                    ++step;
+                } else if (step->action == Action::End) {
+                    publish();
                     return Halt::Finished;
-            } else {
-                next = skip(step, next);
+                } else {
+                    position = jump;
+                    step = first + jump;
+                }
+
+                if ((trap & Control::After) && live) [[unlikely]] {
+                    publish();
+                    if (control.after(performed))
+                        return Halt::Trapped;
+                }
+                if ((count >= untilStep || interrupt.load(std::memory_order_relaxed)) && counts) [[unlikely]] {
+                    publish();
+                    return count >= untilStep ? Halt::ReachedStep : Halt::Interrupted;
+                }
             }
-            flags[step.flag] = !live;
-            state.next = next;
-            for (const int slot : step.releases) {
-                if (slots[slot].buffer()) [[unlikely]]
-                    slots[slot].clear();
-            }
-            const bool counts = live && step.isCounted;
-            if (counts) [[likely]] {
-                state.steps = ranAt[position] = ++count;
-                state.last = position;
-            }
-            if ((trap & Control::After) && live && control.after(position)) [[unlikely]]
-                return Halt::Trapped;
-            if ((count >= untilStep || interrupt.load(std::memory_order_relaxed)) && counts) [[unlikely]]
-                return count >= untilStep ? Halt::ReachedStep : Halt::Interrupted;
+        } catch (...) {
+            publish();
+            throw;
         }
     }
 
 private:
+    static constexpr int noJump = -1;
+
+    [[gnu::always_inline]] void release(const Step& step)
+    {
+        for (const int slot : step.releases) {
+            if (m_slots[slot].buffer()) [[unlikely]]
+                m_slots[slot].clear();
+        }
+    }
+
     /// False if the step turns out to be dead.
-    [[gnu::always_inline]] bool perform(const Step& step, Tensor* slots, int& next)
+    [[gnu::always_inline]] bool perform(const Step& step, int& jump)
     {
         const Wiring& wiring = step.wiring;
         if (step.action == Action::Compute) {
-            Call call(slots, wiring, m_state.resources, m_environment);
+            Call call(m_slots, wiring, m_state.resources, m_environment);
             step.kernel(call);
             return true;
         }
@@ -115,23 +149,25 @@ private:
         case Action::LoopMerge:
             return merge(step, m_state.iterations[step.block] > 0 ? 1 - step.operands[2] : step.operands[2]);
         case Action::BeginLoop:
-            m_state.iterations[m_plan.steps[next].block] = -1;
+            m_state.iterations[(&step + 1)->block] = -1;
             break;
         case Action::Iterate:
             ++m_state.iterations[step.block];
             break;
         case Action::RepeatIfLive:
-            next = firstLive(step.operands) >= 0 ? step.target : next;
+            jump = firstLive(step.operands) >= 0 ? step.target : noJump;
             break;
         case Action::LeaveUnless:
-            next = isTrue(m_slots[wiring.inputs[0]]) ? next : step.target;
+            jump = isTrue(m_slots[wiring.inputs[0]]) ? noJump : step.target;
             break;
         case Action::Branch:
-            next = step.operands[branchOf(step)];
+            jump = step.operands[branchOf(step)];
             break;
         case Action::Jump:
+            jump = step.target;
+            break;
         case Action::End:
-            next = step.target;
+            jump = 0;
             break;
         case Action::Compute:
         case Action::Forward:
@@ -142,13 +178,13 @@ private:
         return true;
     }
 
-    /// Gives the position to go on from.
-    int skip(const Step& step, int next)
+    /// Gives the position to jump to, if any.
+    int skip(const Step& step)
     {
         require(step.action != Action::ExpectLive, "its function returns a value from a branch that was not taken");
         if (step.node->role == Role::Switch && step.isCounted)
             std::fill_n(m_flags + step.flag + 1, step.node->outputCount(), 1);
-        return step.target >= 0 ? step.target : next;
+        return step.target;
     }
 
     [[gnu::always_inline]] void forward(const Wiring& wiring, int input, int output)

@@ -36,6 +36,14 @@ std::vector<int> lastNeeds(const Plan& plan)
         if (ends[slot] < 0)
             ends[slot] = writers[slot] < 0 ? never : writers[slot];
     }
+    // Scalars that hold no buffer have nothing to free.
+    for (const Step& step : plan.steps) {
+        if (step.action == Action::Merge || step.action == Action::LoopMerge)
+            ends[step.wiring.firstOutput + 1] = never;
+        if (step.action == Action::Forward && step.isCounted
+            && (step.node->op == "Const" || step.node->role == Role::LoopCond))
+            ends[step.wiring.firstOutput] = never;
+    }
     for (const auto& feed : plan.feedSlots)
         ends[feed.second] = never;
     for (const auto& constant : plan.constants)
