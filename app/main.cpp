@@ -1,6 +1,19 @@
 #include "app/subcommands.h"
 
+#include <QString>
+
 #include <malloc.h>
+
+namespace {
+
+/// Without a desktop Qt remarks on things that mean nothing to the user, and standard error belongs to the graph.
+void printQtMessage(QtMsgType, const QMessageLogContext&, const QString& message)
+{
+    if (!message.contains("XDG_RUNTIME_DIR") && !message.startsWith("This plugin does not support"))
+        std::fprintf(stderr, "%s\n", qPrintable(message));
+}
+
+} // namespace
 
 int main(int argc, char** argv)
 {
@@ -9,6 +22,8 @@ int main(int argc, char** argv)
     constexpr int largestPooledBlock = 32 << 20;
     mallopt(M_TRIM_THRESHOLD, keptBytes);
     mallopt(M_MMAP_THRESHOLD, largestPooledBlock);
+
+    qInstallMessageHandler(printQtMessage);
 
     gs::Command program("GraphStep: a debugger and visualizer for TensorFlow graphs.");
     gs::addWindowCommand(program);

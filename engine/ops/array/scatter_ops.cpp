@@ -53,8 +53,8 @@ KernelFactory scatterTuplesIntoTensor(Combine how)
 {
     return [how](const Node& node) -> Kernel {
         return [how, ignoreBad = ignoresBadIndices(node)](Call& call) {
-            const Tensor indices = call.in(1);
-            const Tensor updates = call.in(2);
+            const Tensor& indices = call.in(1);
+            const Tensor& updates = call.in(2);
             call.out() = call.take(0);
             scatterTuples(call.out(), indices, updates, how, ignoreBad);
         };
