@@ -23,7 +23,11 @@ Documents::Documents(DebugSession& session, Focus& focus, QWidget& window)
     : m_session(session)
     , m_focus(focus)
     , m_window(window)
+    , m_editor(session, focus, window)
 {
+    connect(&m_editor, &Editor::edited, this, &Documents::adoptEdited);
+    connect(&m_editor, &Editor::changed, this, &Documents::changed);
+    connect(&m_editor, &Editor::noticed, this, &Documents::noticed);
     m_rememberSoon.setSingleShot(true);
     m_rememberSoon.setInterval(std::chrono::seconds(5));
     connect(&m_rememberSoon, &QTimer::timeout, this, &Documents::rememberSettings);
@@ -78,14 +82,16 @@ void Documents::reload(const std::function<void(Project&)>& edit)
 {
     if (!m_session.model())
         return;
-    Project project = currentProject();
-    if (edit)
-        edit(project);
-    rememberSettings();
-    open(startOpening({.file = m_projectFile.empty() ? project.model : m_projectFile,
-                       .settings = project,
-                       .addsInitializers = bool(edit)}));
-    m_isReloading = true;
+    m_editor.whenSaved([this, edit] {
+        Project project = currentProject();
+        if (edit)
+            edit(project);
+        rememberSettings();
+        open(startOpening({.file = m_projectFile.empty() ? project.model : m_projectFile,
+                           .settings = project,
+                           .addsInitializers = bool(edit)}));
+        m_isReloading = true;
+    });
 }
 
 void Documents::cancel()
@@ -119,11 +125,28 @@ void Documents::adopt(const Document& document)
     m_session.open(document.model, document.project);
     if (!m_watcher.files().isEmpty())
         m_watcher.removePaths(m_watcher.files());
-    if (document.model)
+    if (document.model && !m_editor.shows(document.model))
         m_watcher.addPath(pathText(document.model->file().path));
-    if (document.model && !document.example && !m_isReloading && m_usesMemory)
+    if (document.model && !document.example && !m_editor.shows(document.model) && !m_isReloading && m_usesMemory)
         addRecentFile(pathText(m_projectFile.empty() ? document.project.model : m_projectFile));
     greet(document);
+}
+
+void Documents::adoptEdited(ModelPtr model, const std::function<void(Project&)>& edit)
+{
+    Document document{.model = std::move(model)};
+    if (edit) {
+        document.project = currentProject();
+        document.projectFile = m_projectFile;
+        edit(document.project);
+    } else {
+        document.project.model = document.model->file().path;
+        document.project.run.folder = std::filesystem::current_path();
+    }
+    cancel();
+    m_isReloading = bool(edit);
+    adopt(document);
+    emit changed();
 }
 
 void Documents::greet(const Document& document)
@@ -146,7 +169,7 @@ Project Documents::currentProject() const
 
 void Documents::rememberSettings()
 {
-    if (!m_usesMemory || !m_session.model() || !m_projectFile.empty())
+    if (!m_usesMemory || !m_session.model() || !m_projectFile.empty() || m_editor.shows(m_session.model()))
         return;
     try {
         remember(currentProject());
@@ -158,27 +181,30 @@ void Documents::rememberSettings()
 
 bool Documents::isModified() const
 {
+    return m_editor.isModified() || isProjectModified();
+}
+
+bool Documents::isProjectModified() const
+{
     return !m_projectFile.empty() && m_saved && m_session.isPrepared() && *m_saved != m_session.project();
 }
 
 void Documents::whenSaved(const std::function<void()>& goOn)
 {
     rememberSettings();
-    if (!isModified())
-        return goOn();
-    auto* question = new QMessageBox(QMessageBox::Question, "GraphStep", "Save the changes to " + title() + "?",
-                                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
-    question->setTextFormat(Qt::PlainText);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    connect(question, &QMessageBox::finished, this, [this, goOn](int answer) {
-        if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && write(m_projectFile)))
-            goOn();
+    m_editor.whenSaved([this, goOn] {
+        const auto saveFirst = [this, goOn] {
+            if (write(m_projectFile))
+                goOn();
+        };
+        isProjectModified() ? askToSave(m_window, title(), saveFirst, goOn) : goOn();
     });
-    question->open();
 }
 
 void Documents::save()
 {
+    if (m_editor.isModified())
+        return m_editor.save();
     m_projectFile.empty() ? saveAs() : void(write(m_projectFile));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/editor/editor.h"
 #include "ui/panels/focus.h"
 #include "ui/panels/parts/notice_bar.h"
 #include "ui/session/debug_session.h"
@@ -33,6 +34,8 @@ public:
     /// For a picture that should not depend on, or change, what the user has done before.
     void disableMemory() { m_usesMemory = false; }
 
+    Editor& editor() { return m_editor; }
+    const Editor& editor() const { return m_editor; }
     bool isLoading() const { return m_loading != nullptr; }
     bool isModified() const;
     QString title() const;
@@ -47,6 +50,8 @@ signals:
 
 private:
     void adopt(const Document& document);
+    void adoptEdited(ModelPtr model, const std::function<void(Project&)>& edit);
+    bool isProjectModified() const;
     void greet(const Document& document);
     Project currentProject() const;
     bool write(const std::filesystem::path& file);
@@ -54,6 +59,7 @@ private:
     DebugSession& m_session;
     Focus& m_focus;
     QWidget& m_window;
+    Editor m_editor;
     QFutureWatcher<Document>* m_loading = nullptr;
     std::filesystem::path m_projectFile;
     std::optional<Project> m_saved; ///< Without its view. Taken once the debugger has tidied the names.

@@ -1,6 +1,8 @@
 #include "ui/window/main_window.h"
 
 #include "ui/canvas/scope_tree.h"
+#include "ui/editor/edit_bar.h"
+#include "ui/editor/edit_panel.h"
 #include "ui/panels/breakpoints_panel.h"
 #include "ui/panels/comparison_panel.h"
 #include "ui/panels/console_panel.h"
@@ -43,6 +45,7 @@ MainWindow::MainWindow(DebugSession& session, Appearance& appearance)
     , m_focus(*m_view)
     , m_documents(session, m_focus, *this)
     , m_runActions(new RunActions(session, m_focus, *this))
+    , m_editActions(new EditActions(m_documents.editor()))
     , m_docks(*this, panels())
 {
     setWindowIcon(themedIcon("graphstep"));
@@ -56,6 +59,7 @@ MainWindow::MainWindow(DebugSession& session, Appearance& appearance)
     setStatusBar(new StatusLine(session, m_documents, *m_view));
     showRunOnPicture(session, m_focus);
     raisePanelsWhenUseful();
+    followEditor();
     m_docks.panel("Console"); // It listens from the start.
 
     connect(&m_documents, &Documents::changed, this, &MainWindow::followDocument);
@@ -77,6 +81,7 @@ MainWindow::~MainWindow()
     m_docks.clear();
     delete statusBar();
     delete m_runActions;
+    delete m_editActions;
     delete takeCentralWidget();
 }
 
@@ -97,6 +102,7 @@ std::vector<Docks::Entry> MainWindow::panels()
         {"Variables", Bottom, maker<VariablesPanel>(m_session, m_focus)},
         {"Profile", Bottom, maker<ProfilePanel>(m_session, m_focus), true},
         {"Compare", Bottom, maker<ComparisonPanel>(m_session, m_focus), true},
+        {"Edit", Right, [this] { return new EditPanel(m_documents.editor()); }},
     };
 }
 
@@ -106,6 +112,7 @@ void MainWindow::buildCentre()
     QVBoxLayout* parts = columnIn(picture);
     parts->addWidget(new PartChooser(m_session, m_documents, m_focus));
     parts->addWidget(new RunNotices(m_session, m_focus));
+    parts->addWidget(new EditBar(m_documents.editor(), *m_editActions));
     parts->addWidget(m_view, 1);
     parts->addWidget(new TimelineBar(m_session, m_focus));
     m_pages = new QStackedWidget;
@@ -126,10 +133,10 @@ void MainWindow::buildCentre()
 
 void MainWindow::raisePanelsWhenUseful()
 {
-    connect(&m_session, &DebugSession::opened, this, [this] { m_docks.raise("Overview"); });
+    connect(&m_session, &DebugSession::opened, this, [this] { m_docks.raise(sidePanel("Overview")); });
     connect(&m_focus, &Focus::selectionChanged, this, [this] {
         if (m_focus.node() || !m_view->selection().isEmpty())
-            m_docks.raise("Inspector");
+            m_docks.raise(sidePanel("Inspector"));
     });
     connect(&m_focus, &Focus::plotRequested, this, [this] { m_docks.bringUp("Plot"); });
     connect(&m_focus, &Focus::historyRequested, this, [this] { m_docks.bringUp("History"); });
@@ -166,7 +173,7 @@ void MainWindow::followDocument()
 
 bool MainWindow::isSettled() const
 {
-    return !m_documents.isLoading() && m_session.isIdle() && m_view->isSettled()
+    return !m_documents.isLoading() && m_session.isIdle() && m_documents.editor().isIdle() && m_view->isSettled()
         && std::ranges::all_of(findChildren<TensorView*>(), &TensorView::isSettled);
 }
 

@@ -8,6 +8,7 @@ class QStackedWidget;
 namespace gs {
 
 class Appearance;
+class EditActions;
 class RunActions;
 
 /// Puts the picture, the panels and the menus together.
@@ -30,6 +31,9 @@ private:
     void buildToolBar();
     void raisePanelsWhenUseful();
     void followDocument();
+    void followEditor();
+    /// While the graph is being edited and not run, the Edit panel stays in front.
+    QString sidePanel(const QString& usual) const;
     /// An action that is enabled only while a model is open.
     QAction* forModel(QAction* action);
 
@@ -42,6 +46,7 @@ private:
     Focus m_focus;
     Documents m_documents;
     RunActions* m_runActions;
+    EditActions* m_editActions;
     Docks m_docks;
     QStackedWidget* m_pages = nullptr;
     NoticeBar* m_notice = nullptr;

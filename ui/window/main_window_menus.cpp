@@ -1,3 +1,4 @@
+#include "ui/editor/edit_actions.h"
 #include "ui/panels/comparison_panel.h"
 #include "ui/panels/plot_panel.h"
 #include "ui/panels/profile_panel.h"
@@ -48,6 +49,8 @@ void MainWindow::buildFileMenu(QMenu& menu)
         return askForFile(this, title, QFileDialog::AcceptOpen, m_documents.folder(), {},
                           [this](const QString& file) { m_documents.openFile(file); });
     };
+    addItem(menu, "newGraph", "&New Graph", QKeySequence::New,
+            [this] { m_documents.whenSaved([this] { m_documents.editor().startEmpty(); }); });
     m_openFile = addItem(menu, "open", "&Open…", QKeySequence::Open, [ask] { ask("Open a Model or Project"); });
     m_openFile->setIcon(themedIcon("open"));
     m_openFolder = addItem(menu, "openFolder", "Open a &Folder…", {"Ctrl+Shift+O"},
@@ -74,6 +77,7 @@ void MainWindow::buildFileMenu(QMenu& menu)
 void MainWindow::buildMenus(Appearance& appearance)
 {
     buildFileMenu(*menuBar()->addMenu("&File"));
+    m_editActions->fillMenu(*menuBar()->addMenu("&Edit"));
     QMenu& view = *menuBar()->addMenu("&View");
     m_view->fillMenu(view);
     view.addSeparator();
@@ -116,6 +120,7 @@ void MainWindow::buildToolBar()
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     toolBar->addWidget(gap);
+    toolBar->addAction(m_editActions->action("edit"));
     QAction* figure = m_view->action("exportFigure");
     figure->setIcon(themedIcon("export"));
     figure->setIconText("Export");

@@ -120,6 +120,8 @@ QLayout* WelcomePage::makeOpeners()
                                [this] { m_openFile.trigger(); }));
     column->addWidget(new Card("open", "Open a folder…", "A SavedModel, or TensorBoard logs", true,
                                [this] { m_openFolder.trigger(); }));
+    column->addWidget(new Card("edit", "Build a graph", "Add ops by name, and wire them", true,
+                               [this] { m_documents.editor().startEmpty(); }));
     const QStringList files = Documents::recentFiles().mid(0, mostFiles);
     auto* recent = new QVBoxLayout;
     recent->setSpacing(0);

@@ -104,28 +104,46 @@ void addPlaceholder(Draft& draft, const Model& model, Port port, std::vector<boo
     }
 }
 
-bool isTable(const Node& node)
-{
-    return node.inputs.empty() && node.op.find("HashTable") != std::string_view::npos;
-}
-
-/// The model's own init op, if a table that is kept needs it and it touches no variable.
-std::vector<Port> tableInitializers(const Model& model, const std::vector<bool>& kept)
+/// The nodes that fill the kept tables when the model is opened. None needs a variable.
+std::vector<int> tableFillers(const Model& model, const std::vector<bool>& kept)
 {
     const Body& body = model.graph().body();
-    const auto holds = [&](const std::vector<bool>& nodes, const auto& isSuch) {
-        return std::ranges::any_of(body.order, [&](int index) { return nodes[index] && isSuch(body.nodes[index]); });
-    };
-    std::vector<NodeRef> candidates = model.summary().initializers;
-    for (const SetupStep& step : model.file().setup)
-        candidates.push_back(findTarget(model.graph(), step.target));
-    std::vector<Port> initializers;
-    for (const NodeRef candidate : holds(kept, isTable) ? candidates : std::vector<NodeRef>{}) {
-        const std::vector<bool> needed = upstreamOf(body, {{candidate.index, 0}}, {}).kept;
-        if (holds(needed, isTable) && !holds(needed, isVariableOp))
-            initializers.push_back({candidate.index, 0});
+    std::vector<int> tables;
+    std::vector<int> variables;
+    for (const int index : body.order) {
+        if (kept[index] && isTable(body.nodes[index]))
+            tables.push_back(index);
+        if (isVariableOp(body.nodes[index]))
+            variables.push_back(index);
     }
-    return initializers;
+    if (tables.empty())
+        return {};
+    std::vector<Port> setup;
+    for (const NodeRef initializer : model.summary().initializers)
+        setup.push_back({initializer.index, 0});
+    for (const SetupStep& step : model.file().setup)
+        setup.push_back({findTarget(model.graph(), step.target).index, 0});
+    const std::vector<bool> isSetup = upstreamOf(body, setup, {}).kept;
+    const std::vector<bool> usesTable = downstreamOf(body, tables);
+    const std::vector<bool> usesVariable = downstreamOf(body, variables);
+    std::vector<int> fillers;
+    std::ranges::copy_if(body.order, std::back_inserter(fillers), [&](int index) {
+        const Node& node = body.nodes[index];
+        return isSetup[index] && usesTable[index] && !usesVariable[index] && node.isStateful() && !isTable(node);
+    });
+    return fillers;
+}
+
+/// Gives the model one setup step, which runs them with the file names that the old steps fed.
+void addTableSetup(Draft& draft, const Model& before, const std::vector<int>& fillers)
+{
+    tensorflow::NodeDef& init = draft.add("init_all_tables", "NoOp");
+    for (const int filler : fillers)
+        init.add_input(fmt::format("^{}", before.graph().body().nodes[filler].name));
+    SetupStep step{init.name()};
+    for (const SetupStep& old : before.file().setup)
+        step.feeds.insert(old.feeds.begin(), old.feeds.end());
+    draft.file().setup = {step};
 }
 
 void checkInputs(const Graph& graph, const std::set<Port>& inputs, const Upstream& upstream)
@@ -170,6 +188,11 @@ Port portNamed(const Graph& graph, const std::string& name)
 
 } // namespace
 
+bool isTable(const Node& node)
+{
+    return node.inputs.empty() && node.op.find("HashTable") != std::string_view::npos;
+}
+
 Ends resolveEnds(const Model& model, const Cut& cut)
 {
     const RunOptions options{.fetches = cut.outputs, .signature = cut.signature};
@@ -207,12 +230,16 @@ void keepBetween(Draft& draft, const std::vector<std::string>& inputNames, const
         outputs.push_back(portNamed(graph, name));
     Upstream upstream = upstreamOf(graph.body(), outputs, inputs);
     checkInputs(graph, inputs, upstream);
-    std::ranges::copy(tableInitializers(*model, upstream.kept), std::back_inserter(outputs));
+    const std::vector<int> fillers = tableFillers(*model, upstream.kept);
+    for (const int filler : fillers)
+        outputs.push_back({filler, 0});
     upstream = upstreamOf(graph.body(), outputs, inputs);
     for (const Port input : inputs)
         addPlaceholder(draft, *model, input, upstream.kept);
     draft.keepOnly(upstream.kept);
     draft.dropUnusedFunctions();
+    if (!fillers.empty())
+        addTableSetup(draft, *model, fillers);
 }
 
 void cutInlining(Draft& draft, const Ends& ends)

@@ -11,6 +11,8 @@ struct Ends {
     bool areInsideCalls = false;
 };
 
+bool isTable(const Node& node);
+
 /// Throws for an end inside a loop or a branch.
 Ends resolveEnds(const Model& model, const Cut& cut);
 

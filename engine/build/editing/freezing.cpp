@@ -235,11 +235,21 @@ Tensor valueOf(const Node& variable, const Resources& values)
     return value;
 }
 
+/// A frozen graph is for use elsewhere, where the devices that it was trained on may not exist.
+void clearDevices(Draft& draft)
+{
+    for (int index = 0; index < draft.size(); ++index) {
+        if (!draft.node(index).device().empty())
+            draft.edit(index).clear_device();
+    }
+}
+
 } // namespace
 
 void freeze(Draft& draft, const Cut& cut, const Resources& values)
 {
     cutInlining(draft, resolveEnds(*draft.model(), cut));
+    clearDevices(draft);
     const ModelPtr model = draft.model();
     const Site& root = model->graph().root();
     Ports frozen;

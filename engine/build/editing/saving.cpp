@@ -1,7 +1,8 @@
 #include "engine/analysis/purposes.h"
 #include "engine/build/defs.h"
-#include "engine/build/editing/surgery.h"
+#include "engine/build/editing/cutting.h"
 #include "engine/io/files.h"
+#include "engine/tensor/text.h"
 #include "proto/graph.pb.h"
 
 #include <google/protobuf/text_format.h>
@@ -21,6 +22,16 @@ std::string asText(const tensorflow::GraphDef& def)
     return text;
 }
 
+std::string tableAdvice(const ModelFile& file)
+{
+    if (file.setup.empty())
+        return "A graph file does not hold the contents of its lookup tables.";
+    std::string advice = fmt::format("To fill its lookup tables, first run {}", file.setup.back().target);
+    for (const auto& feed : file.setup.back().feeds)
+        advice += fmt::format(", feeding {} with {}", feed.first, tensorText(feed.second));
+    return advice + '.';
+}
+
 } // namespace
 
 std::vector<std::string> savingCaveats(const Model& model)
@@ -31,8 +42,8 @@ std::vector<std::string> savingCaveats(const Model& model)
         caveats.push_back(
             fmt::format("A graph file does not hold the values of its {} variable{}. Freeze to keep them.", variables,
                         variables == 1 ? "" : "s"));
-    else if (!model.file().setup.empty())
-        caveats.push_back(fmt::format("Run {} first, to fill the graph's tables.", model.file().setup.back().target));
+    if (std::ranges::any_of(model.graph().body().nodes, isTable))
+        caveats.push_back(tableAdvice(model.file()));
     if (const auto& flawed = model.summary().flawed; !flawed.empty())
         caveats.push_back(fmt::format("TensorFlow will not import it until {} is mended.", flawed.front().path()));
     return caveats;

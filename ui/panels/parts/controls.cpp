@@ -116,6 +116,21 @@ void openForm(QWidget* parent, const QString& title, QFormLayout* form, std::fun
     dialog->open();
 }
 
+void askToSave(QWidget& window, const QString& what, std::function<void()> onSave, std::function<void()> onDiscard)
+{
+    auto* question = new QMessageBox(QMessageBox::Question, "GraphStep", "Save the changes to " + what + "?",
+                                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question, &QMessageBox::finished, &window, [=](int answer) {
+        if (answer == QMessageBox::Save)
+            onSave();
+        else if (answer == QMessageBox::Discard)
+            onDiscard();
+    });
+    question->open();
+}
+
 QFileDialog* askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& start,
                         const QString& filter, std::function<void(const QString&)> onChosen)
 {

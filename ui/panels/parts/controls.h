@@ -54,6 +54,8 @@ QVBoxLayout* columnIn(QWidget* parent, int margin = 0, int spacing = 0);
 
 /// Opens a form with OK and Cancel, and returns at once.
 void openForm(QWidget* parent, const QString& title, QFormLayout* form, std::function<void()> onAccept);
+/// Asks whether to save the changes to `what`, and returns at once.
+void askToSave(QWidget& window, const QString& what, std::function<void()> onSave, std::function<void()> onDiscard);
 /// Opens a file dialog soon, so it can still be adjusted. `start` is a folder, or for saving a file whose suffix is the
 /// default.
 QFileDialog* askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& start,

@@ -1,0 +1,239 @@
+#include "ui/editor/editor.h"
+
+#include "engine/build/editing/edits.h"
+#include "engine/build/editing/surgery.h"
+#include "ui/editor/settings.h"
+#include "ui/session/text.h"
+
+namespace gs {
+
+Editor::Editor(DebugSession& session, Focus& focus, QWidget& window)
+    : m_session(session)
+    , m_focus(focus)
+    , m_window(window)
+    , m_job([this](const QString& message) {
+        emit noticed({Notice::Kind::Error, message});
+        emit changed();
+        QTimer::singleShot(0, this, &Editor::next);
+    })
+{
+    connect(&session, &DebugSession::opened, this, [this] {
+        if (m_session.model() == m_shown)
+            return;
+        m_waiting.clear();
+        m_job.cancel();
+        reset(m_session.model());
+        setEditing(false);
+    });
+}
+
+void Editor::reset(ModelPtr opened)
+{
+    m_shown = m_opened = std::move(opened);
+    m_steps = {{}};
+    m_position = m_savedPosition = 0;
+    m_savedTo.clear();
+    m_feeds.clear();
+    m_problems.clear();
+    m_recovery.forget();
+}
+
+void Editor::setEditing(bool isEditing)
+{
+    m_isEditing = isEditing && m_shown;
+    if (m_isEditing) {
+        enqueue([this] {
+            return [this, model = m_shown]() -> LatestJob::Finish {
+                return [this, problems = build::findProblems(*model)] { m_problems = problems; };
+            };
+        });
+    }
+    emit changed();
+}
+
+void Editor::enqueue(std::function<Job()> prepare)
+{
+    m_waiting.push_back(std::move(prepare));
+    next();
+}
+
+void Editor::next()
+{
+    if (m_waiting.empty())
+        return;
+    // Work that was given up for another model may still be running, and says nothing when it ends.
+    if (!m_job.isIdle())
+        return QTimer::singleShot(std::chrono::milliseconds(5), this, &Editor::next);
+    const Job job = m_waiting.front()();
+    m_waiting.pop_front();
+    m_job.start([this, job]() -> LatestJob::Finish {
+        return [this, finish = job()] {
+            finish();
+            emit changed();
+            QTimer::singleShot(0, this, &Editor::next);
+        };
+    });
+}
+
+std::function<build::Draft()> Editor::draftAt(int position) const
+{
+    return [draft = m_steps[position].draft, opened = m_opened] {
+        require(draft || opened, "no graph is open");
+        return draft ? *draft : build::Draft(opened->file());
+    };
+}
+
+Editor::Revision Editor::revisionOf(build::Draft draft, const std::filesystem::path& file)
+{
+    if (!file.empty())
+        draft.file().path = file;
+    const ModelPtr model = draft.model();
+    model->summary();
+    draft.forgetModel();
+    return {std::make_shared<const build::Draft>(std::move(draft)), model, build::findProblems(*model)};
+}
+
+void Editor::show(const Revision& revision, const EditOutcome& outcome)
+{
+    const ModelPtr before = std::exchange(m_shown, revision.model);
+    m_made = m_shown;
+    m_problems = revision.problems;
+    emit edited(m_shown, [&](Project& project) {
+        project.model = m_savedTo.empty() ? project.model : m_savedTo;
+        carrySettings(project, *before, *m_shown, outcome.renames, m_feeds);
+    });
+    if (const int index = m_shown->graph().body().find(outcome.selected); index >= 0)
+        m_focus.select(m_shown->graph().root().node(index));
+    isModified() ? m_recovery.keep(m_shown) : m_recovery.forget();
+}
+
+void Editor::apply(const QString& label, Change change)
+{
+    enqueue([=, this] {
+        return [=, this, read = draftAt(m_position), file = m_savedTo]() -> LatestJob::Finish {
+            build::Draft draft = read();
+            const EditOutcome outcome = change(draft);
+            return [=, this, revision = revisionOf(std::move(draft), file)] {
+                m_savedPosition = m_savedPosition > m_position ? -1 : m_savedPosition;
+                m_steps.resize(++m_position);
+                m_steps.push_back({revision.draft, label, outcome.renames});
+                show(revision, outcome);
+            };
+        };
+    });
+}
+
+void Editor::ask(Question question)
+{
+    enqueue([=, this] {
+        return [question, read = draftAt(m_position)] {
+            build::Draft draft = read();
+            return question(draft);
+        };
+    });
+}
+
+QString Editor::labelOf(int direction) const
+{
+    const int step = direction < 0 ? m_position : m_position + 1;
+    return step < std::ssize(m_steps) ? m_steps[step].label : QString();
+}
+
+void Editor::travel(int direction)
+{
+    enqueue([=, this]() -> Job {
+        if (labelOf(direction).isEmpty())
+            return [] { return [] {}; };
+        EditOutcome outcome;
+        for (const auto& [from, to] : m_steps[std::max(m_position, m_position + direction)].renames)
+            outcome.renames[direction < 0 ? to : from] = direction < 0 ? from : to;
+        return [=, this, read = draftAt(m_position + direction), file = m_savedTo]() -> LatestJob::Finish {
+            return [=, this, revision = revisionOf(read(), file)] {
+                m_position += direction;
+                show(revision, outcome);
+            };
+        };
+    });
+}
+
+void Editor::begin(std::function<build::Draft()> read, bool isUnsaved, std::function<void()> onShown)
+{
+    enqueue([=, this] {
+        return [=, this]() -> LatestJob::Finish {
+            return [=, this, revision = revisionOf(read(), {})] {
+                reset(revision.model);
+                m_made = m_shown;
+                m_savedPosition = isUnsaved ? -1 : 0;
+                emit edited(m_shown, {});
+                setEditing(true);
+                onShown();
+            };
+        };
+    });
+}
+
+void Editor::startEmpty()
+{
+    const auto empty = [] {
+        build::Draft draft;
+        draft.file().path = "Untitled.pbtxt";
+        return draft;
+    };
+    begin(empty, false, [this] {
+        emit noticed({Notice::Kind::Tip,
+                      "Type an op's name, such as \"x = Placeholder\" or \"Mul x, 2\". "
+                      "Drag from the dot under a node to another node to wire them."});
+    });
+}
+
+void Editor::restore(const QString& abandoned)
+{
+    begin([abandoned] { return build::Draft(GraphRecovery::read(abandoned)); }, true,
+          [this, abandoned] { m_recovery.takeOver(abandoned); });
+}
+
+void Editor::save(std::function<void()> goOn)
+{
+    m_savedTo.empty() ? saveAs(std::move(goOn)) : write(m_savedTo, goOn);
+}
+
+void Editor::saveAs(std::function<void()> goOn)
+{
+    // A new name is offered, so that the original is replaced only when the user picks it and agrees.
+    const QFileInfo opened(pathText(m_shown->file().path));
+    const QString fresh = opened.dir().filePath(opened.completeBaseName() + "_edited.pb");
+    const QString start = opened.isAbsolute() && m_savedTo.empty() ? fresh : opened.absoluteFilePath();
+    askForFile(&m_window, "Save Graph", QFileDialog::AcceptSave, start, "Graphs (*.pb *.pbtxt)",
+               [this, goOn](const QString& file) { write(toPath(file), goOn); });
+}
+
+void Editor::write(const std::filesystem::path& file, const std::function<void()>& goOn)
+{
+    ask([=, this](build::Draft& draft) -> LatestJob::Finish {
+        const Revision revision = revisionOf(draft, file);
+        build::saveGraph(revision.model->graph(), file);
+        return [=, this, caveats = build::savingCaveats(*revision.model)] {
+            m_savedTo = file;
+            m_savedPosition = m_position;
+            show(revision, {});
+            emit noticed({caveats.empty() ? Notice::Kind::Tip : Notice::Kind::Warning,
+                          qt(fmt::format("Saved {}. {}", file.string(), fmt::join(caveats, " "))).trimmed()});
+            if (goOn)
+                goOn();
+        };
+    });
+}
+
+void Editor::whenSaved(const std::function<void()>& goOn)
+{
+    if (!isModified())
+        return goOn();
+    askToSave(
+        m_window, "the edited graph", [this, goOn] { save(goOn); },
+        [this, goOn] {
+            m_recovery.forget();
+            goOn();
+        });
+}
+
+} // namespace gs
