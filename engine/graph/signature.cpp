@@ -40,6 +40,11 @@ auto listOf(const Json& json, Convert convert)
     return values;
 }
 
+Tensor tensorOf(const Json& json)
+{
+    return cast(Tensor::from(listOf(json["values"], floatOf), shapeOf(json["shape"])), typeOf(json["dtype"]));
+}
+
 Attr defaultOf(const std::string& type, const Json& json)
 {
     if (type == "int")
@@ -57,11 +62,15 @@ Attr defaultOf(const std::string& type, const Json& json)
     if (type == "func")
         return FunctionName{json.get<std::string>()};
     if (type == "tensor")
-        return cast(Tensor::from(listOf(json["values"], floatOf), shapeOf(json["shape"])), typeOf(json["dtype"]));
+        return tensorOf(json);
     if (json.empty())
         return {};
     if (type == "list(int)")
         return json.get<std::vector<int64_t>>();
+    if (type == "list(bool)")
+        return json.get<std::vector<bool>>();
+    if (type == "list(tensor)")
+        return listOf(json, tensorOf);
     if (type == "list(float)")
         return listOf(json, floatOf);
     if (type == "list(type)")

@@ -189,6 +189,8 @@ private slots:
         QCOMPARE(result(draft, loop), "10");
         connectInput(draft, "while/add", 1, "step");
         QCOMPARE(result(draft, loop), "12");
+        connectInput(draft, "while/add", 0, "while/Merge");
+        QCOMPARE(result(draft, loop), "12");
         QCOMPARE(addTemplate(draft, Template::Loop), "while_1/result");
         connectInput(draft, "while_1/Less", 1, "5");
         QCOMPARE(result(draft, "while_1/result"), "6");
@@ -272,6 +274,19 @@ private slots:
         QVERIFY(savingCaveats(*frozen).empty());
         QVERIFY(findProblems(*frozen).empty());
         QVERIFY(Session(*frozen, options, {})
+                    .run()
+                    .front()
+                    .second.isIdenticalTo(Session(*original, options, {}).run().front().second));
+    }
+
+    void freezingKeepsWhatFillsATable()
+    {
+        const ModelPtr original = openModel("corpus/formats/saved_model_legacy_init/export");
+        Draft draft(original->file());
+        freeze(draft, {}, openedResources(*original, {}, environmentFor(*original, {}, {})));
+        QCOMPARE(savingCaveats(*draft.model()).at(0), "To fill its lookup tables, first run init_all_tables.");
+        const RunOptions options{.feeds = {{original->summary().inputs.front().tensor.path(), "zeros"}}};
+        QVERIFY(Session(*draft.model(), options, {})
                     .run()
                     .front()
                     .second.isIdenticalTo(Session(*original, options, {}).run().front().second));

@@ -114,8 +114,10 @@ private slots:
         QCOMPARE(names(user), "decay/a decay/b a b");
         user.click("Loop");
         QCOMPARE(user.window().view().selection().name, "while/result");
-        for (int edit = 0; edit < 7; ++edit)
-            user.click("Undo");
+        for (int edit = 0; edit < 7; ++edit) {
+            user.press({"Ctrl+I"});
+            user.press({"Ctrl+Z"});
+        }
         QCOMPARE(names(user), "");
         QVERIFY(!user.window().isWindowModified());
         for (int edit = 0; edit < 4; ++edit)

@@ -70,6 +70,7 @@ void CutMarks::clear()
 
 void CutMarks::cut()
 {
+    m_editor.focus().view().viewport()->setFocus();
     m_editor.apply("Cut", [ends = endsOf(m_marks)](build::Draft& draft) {
         build::cut(draft, ends);
         return EditOutcome{};
@@ -78,6 +79,7 @@ void CutMarks::cut()
 
 void CutMarks::freeze()
 {
+    m_editor.focus().view().viewport()->setFocus();
     m_editor.apply("Freeze",
                    [ends = endsOf(m_marks), moment = m_editor.session().snapshot()->moment](build::Draft& draft) {
                        build::freeze(draft, ends, moment->state.resources);

@@ -1,5 +1,6 @@
 #include "ui/editor/edit_actions.h"
 
+#include "ui/canvas/navigator.h"
 #include "ui/session/text.h"
 
 namespace gs {
@@ -21,6 +22,10 @@ EditActions::EditActions(Editor& editor)
     addSurgery();
     GraphView& view = editor.focus().view();
     connect(&editor, &Editor::changed, this, &EditActions::refresh);
+    connect(&editor, &Editor::edited, this, [this](const ModelPtr&, const std::function<void(Project&)>& keepSettings) {
+        if (!keepSettings)
+            showWholeGraph(true);
+    });
     connect(m_cut, &CutMarks::changed, this, &EditActions::refresh);
     connect(&view, &GraphView::selectionChanged, this, &EditActions::refresh);
     connect(view.action("copyName"), &QAction::triggered, this, [this] {
@@ -93,7 +98,7 @@ void EditActions::addArranging()
 {
     const auto isEditing = [this] { return m_editor.isEditing(); };
     const auto hasChoice = [this] { return m_editor.isEditing() && !m_editor.focus().view().selection().isEmpty(); };
-    addForPicture("rename", "&Rename", {"F2"}, hasChoice, [this] { emit nameFieldRequested(); });
+    addForPicture("rename", "&Rename", {"Shift+F2"}, hasChoice, [this] { emit nameFieldRequested(); });
     add("group", "Group into a &Scope…", {"Ctrl+Shift+G"}, hasChoice, [this] { askForScope(); });
     add("copyNodes", "&Copy Nodes", {}, hasChoice, [this] { copy(); });
     addForPicture("paste", "&Paste Nodes", QKeySequence::Paste, isEditing, [this] { paste(); });
@@ -148,18 +153,20 @@ void EditActions::refresh()
 void EditActions::showWholeGraph(bool isEditing)
 {
     constexpr size_t mostNodes = 300;
-    for (QAction* simplification : std::exchange(m_unsimplified, {})) {
-        if (!simplification->isChecked())
-            simplification->trigger();
-    }
-    if (!isEditing || m_editor.session().model()->graph().body().nodes.size() > mostNodes)
+    const ModelPtr& model = m_editor.session().model();
+    const bool unfolds = isEditing && model->graph().body().nodes.size() <= mostNodes;
+    if (!unfolds && m_switchedOff.empty())
         return;
-    for (const char* name : {"hidePlumbing", "moveAside", "cutHubs", "foldRepeats"}) {
-        if (QAction* simplification = m_editor.focus().view().action(name); simplification->isChecked()) {
-            simplification->trigger();
-            m_unsimplified << simplification;
+    m_editor.focus().view().navigator().change([&](picture::ViewState& state) {
+        using picture::Simplifications;
+        for (const auto simplification : std::exchange(m_switchedOff, {}))
+            state.simplifications.*simplification = true;
+        for (const auto each :
+             {&Simplifications::movesAside, &Simplifications::cutsHubs, &Simplifications::foldsRepeats}) {
+            if (unfolds && std::exchange(state.simplifications.*each, false))
+                m_switchedOff.push_back(each);
         }
-    }
+    });
 }
 
 void EditActions::copy()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/editor/wire_layer.h"
+#include "ui/view/view_state.h"
 
 class QMenu;
 
@@ -44,7 +45,7 @@ private:
     CutMarks* m_cut;
     WireLayer* m_layer;
     std::vector<std::pair<QAction*, Condition>> m_actions;
-    QList<QAction*> m_unsimplified; ///< The picture's simplifications that editing mode has switched off.
+    std::vector<bool picture::Simplifications::*> m_switchedOff; ///< While editing.
 };
 
 } // namespace gs

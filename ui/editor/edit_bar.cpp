@@ -1,6 +1,7 @@
 #include "ui/editor/edit_bar.h"
 
 #include "engine/ops/registry.h"
+#include "ui/editor/edit_line.h"
 #include "ui/session/text.h"
 
 namespace gs {
@@ -24,7 +25,7 @@ QStringList opsLike(const QString& word)
 
 EditBar::EditBar(Editor& editor, const EditActions& actions)
     : m_editor(editor)
-    , m_line(named("Add an op", new QLineEdit))
+    , m_line(named("Add an op", new EditLine))
 {
     named("Edit bar", this);
     setToolButtonStyle(Qt::ToolButtonTextOnly);
@@ -66,7 +67,7 @@ void EditBar::addTypedOp()
     if (m_line->text().trimmed().isEmpty())
         return;
     m_typed = m_line->text();
-    m_line->clear();
+    m_line->setText({});
     m_line->completer()->popup()->hide();
     m_editor.apply("Add an Op", [line = m_typed.toStdString()](build::Draft& draft) {
         return EditOutcome{build::addOp(draft, line)};

@@ -1,6 +1,7 @@
 #include "ui/editor/edit_panel.h"
 
 #include "engine/build/editing/edits.h"
+#include "ui/editor/edit_line.h"
 #include "ui/session/text.h"
 
 namespace gs {
@@ -137,7 +138,7 @@ void EditPanel::rebuild()
     for (const Field& field : m_fields) {
         if (!field.heading.isEmpty())
             form->addRow(new Label(field.heading, &Theme::mutedText, Label::Bold));
-        auto* edit = named(field.name, new QLineEdit);
+        auto* edit = named(field.name, new EditLine);
         edit->setPlaceholderText(field.hint);
         edit->setEnabled(bool(field.change));
         connect(edit, &QLineEdit::editingFinished, this, [this, index = m_edits.size()] { commit(index); });

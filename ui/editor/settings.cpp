@@ -27,6 +27,12 @@ bool mayExist(const Model& model, std::string_view name)
     return false;
 }
 
+std::vector<DType> dtypesOf(const Model& model, std::string_view name)
+{
+    const int index = model.graph().body().find(build::nodeNamedIn(name));
+    return index < 0 ? std::vector<DType>{} : model.graph().body().nodes[index].outputTypes;
+}
+
 bool fetchesAreDefault(const RunOptions& options, const Model& model)
 {
     const auto& outputs = model.summary().outputs;
@@ -61,9 +67,10 @@ void carrySettings(Project& project, const Model& before, const Model& after, co
 
     std::erase_if(feeds, [&](const auto& feed) { return mayExist(before, feed.first); });
     for (const auto& [name, text] : std::exchange(run.feeds, {})) {
-        // A value that was made up is made anew, for what the input has become.
-        if (!isMadeUp(text))
-            feeds[build::renamedIn(name, renames)] = text;
+        // A value that was made up is made anew for another dtype.
+        const std::string renamed = build::renamedIn(name, renames);
+        if (!isMadeUp(text) || dtypesOf(before, name) == dtypesOf(after, renamed))
+            feeds[renamed] = text;
     }
     std::ranges::copy_if(feeds, std::back_inserter(run.feeds), [&](const auto& feed) { return !isGone(feed.first); });
 }

@@ -121,15 +121,16 @@ Names paste(Draft& draft, const Graph& copied)
 Value loopExample(Builder& builder)
 {
     const auto body = [&](const Values& state) { return Values{builder.op("AddV2", {state[0], 2}, {}, "add")}; };
-    return whileLoop(builder, Form::Frames,
-                     {.initial = {builder.constant(Tensor::scalar(0.F), "start")},
-                      .condition =
-                          [&](const Values& state) {
-                              return builder.op("Less", {state[0], 10});
-                          },
-                      .body = body,
-                      .invariants = {Shape::unknown()},
-                      .name = builder.context().nameScope})[0];
+    const auto condition = [&](const Values& state) { return builder.op("Less", {state[0], 10}); };
+    const Value start = builder.constant(Tensor::scalar(0.F), "start");
+    const Value end =
+        whileLoop(builder, Form::Frames, {{start}, condition, body, {}, {}, builder.context().nameScope})[0];
+    // Whatever is wired into it later, the next iteration begins only if the condition held.
+    Block& inside = *end.op->inputs[0].op->block;
+    Operation& next = *inside.graph->byName.at(builder.context().nameScope + "NextIteration");
+    next.controls.push_back(inside.pivot);
+    builder.rewire(next);
+    return end;
 }
 
 Value condExample(Builder& builder)
