@@ -173,7 +173,9 @@ private slots:
         user.press(Qt::Key_F3);
         QVERIFY(user.isOnScreen("layer_10/gate"));
 
-        const auto* tree = user.window().findChild<ScopeTree*>();
+        user.showPanel("Scopes");
+const auto* tree = user.window().findChild<ScopeTree*>();
+QVERIFY(tree);
         const QAbstractItemModelTester tester(tree->model());
         QCOMPARE(tree->currentIndex().data(), "gate");
         QCOMPARE(tree->currentIndex().parent().data(), "layer_10");
@@ -287,6 +289,22 @@ private slots:
         QVERIFY(user.find<QWidget>("legend")->accessibleDescription().startsWith("FLOPs"));
     }
 
+    void firstViewShowsLayersAndSetsTheRestAside()
+    {
+        Reader user("corpus/flow/train_mlp_v1/graph.pb");
+        const Model& model = *user.session().model();
+        QVERIFY(user.isOnScreen(QString::fromStdString(model.summary().inputs.front().tensor.node.path())));
+        const QStringList texts = user.figureTexts();
+        QVERIFY(texts.contains("MatMul") && texts.contains("Initializers") && !texts.contains("Assign"));
+
+        const QString output = QString::fromStdString(model.summary().outputs.front().tensor.node.path());
+        user.clickNode(output);
+        user.choose("Set Aside");
+        QVERIFY(user.figureTexts().contains("Set aside"));
+        user.choose("Set Aside");
+        QCOMPARE(user.figureTexts().contains("Set aside"), false);
+    }
+
     void oddNamesStayText()
     {
         const QStringList names = {"a", "a/b", "a//c", "/lead", "trail/", "with:colon", "say \"hi\"", "<b>bold</b>", "R&D", "слой/層"};
@@ -296,8 +314,8 @@ private slots:
             text += node(name.toStdString(), "Tanh", {std::exchange(last, name.toStdString() + ":0")});
         Reader user;
         user.drop(user.file("odd.pbtxt", QByteArray::fromStdString(text)));
-        const QStringList texts = user.figureTexts();
-        for (const char* shown : {"/lead", "trail/", "with:colon", "say \"hi\"", "<b>bold</b>", "R&D", "слой/層", "0×8"})
+        const QString texts = user.figureTexts().join(""); // An SVG has a run for each script.
+for (const char* shown : {"/lead", "trail/", "with:colon", "say \"hi\"", "<b>bold</b>", "R&D", "слой/層", "0×8"})
             QVERIFY2(texts.contains(shown), shown);
         for (const QString& name : names) {
             QVERIFY2(user.search(name).contains(name), qPrintable(name));

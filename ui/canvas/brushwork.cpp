@@ -81,7 +81,7 @@ QRectF tagRect(const QString& tag, const QRectF& box)
 
 QRectF runTextRect(const QString& text, const Net& net)
 {
-    return chipRect(text, net.label.position + QPointF(net.label.width + (net.label.width > 0 ? 3 : 0), -3.5));
+    return chipRect(text, net.label.position + QPointF(net.label.width + (net.label.width > 0 ? 3 : 0), -3));
 }
 
 Brushwork::Brushwork(QPainter& painter, const Scene& scene, const Look& look, bool isOnScreen)
@@ -171,7 +171,7 @@ void Brushwork::card(int id, const QRectF& rect, const BoxMarks& marks)
     // A closed box is a stack of cards.
     m_painter.setPen(item.isCard() ? Qt::NoPen : outline);
     m_painter.setBrush(item.isCard() ? QColor(0, 0, 0, m_theme.isDark ? 60 : 16) : m_theme.surface);
-    m_painter.drawRoundedRect(item.isCard() ? rect.translated(0, 1.5) : rect.translated(3, -3), radius, radius);
+    m_painter.drawRoundedRect(item.isCard() ? rect.translated(0, 1.5) : rect.translated(3, 3), radius, radius);
     m_painter.setPen(outline);
     m_painter.setBrush(hasBody ? m_theme.surface : header);
     m_painter.drawRoundedRect(rect, radius, radius);

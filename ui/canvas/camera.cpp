@@ -4,36 +4,28 @@ namespace gs::picture {
 namespace {
 
 /// Clear of the breadcrumbs above and the legend below.
-constexpr QMarginsF clearance(24, 52, 24, 56);
+constexpr QMarginsF clearance(24, 48, 24, 42);
 constexpr double mostFittingZoom = 1.25;
-constexpr double readableZoom = 0.72;
+constexpr double readableZoom = 0.68;
 
 QRectF stageOf(QSizeF widget)
 {
     return QRectF({}, widget.expandedTo({160, 200})) - clearance;
 }
 
-/// The closed box that a reader starts at: the first input, else the first that there is.
+/// The closed box that a reader starts at: the first input, else the first of the model.
 QRectF startOf(const Scene& scene)
 {
-    const Summary& summary = scene.outline->index().model().summary();
-    const auto distanceOf = [&](const QRectF& rect) { return scene.state.isLeftToRight ? rect.left() : rect.top(); };
-    std::vector<QRectF> inputs;
-    for (const Endpoint& input : summary.inputs) {
-        const int box = scene.boxOfNode(scene.outline->index().idOf(input.tensor.node));
-        if (input.isMain && box > 0)
-            inputs.push_back(scene.boxes[box].rect);
+    const NodeIndex& index = scene.outline->index();
+    std::set<int> inputs;
+    for (const Endpoint& input : index.model().summary().inputs) {
+        if (const int box = scene.boxOfNode(index.idOf(input.tensor.node)); input.isMain && box > 0)
+            inputs.insert(box);
     }
     if (!inputs.empty())
-        return std::ranges::min(inputs, {}, distanceOf);
-    QRectF first;
-    for (int box = 1; box < std::ssize(scene.boxes); ++box) {
-        const QRectF& rect = scene.boxes[box].rect;
-        if (!scene.boxes[box].isOpen && !scene.itemOf(box).isAside
-            && (first.isNull() || distanceOf(rect) < distanceOf(first)))
-            first = rect;
-    }
-    return first;
+        return scene.boxes[*inputs.begin()].rect;
+    const auto first = std::ranges::find_if(scene.boxes, [&](const Box& box) { return !box.isOpen && !(*scene.outline)[box.item].isAside; });
+    return first == scene.boxes.end() ? QRectF() : first->rect;
 }
 
 /// Where a window of this length begins if it is centred on a point, but shows no more emptiness than it must.

@@ -61,7 +61,7 @@ void addOverlays(GraphView& view, Canvas& canvas, SearchBox& search)
         breadcrumbs->move(inset, inset);
         breadcrumbs->setMostWidth(search.x() - 2 * inset);
         legend->setLegend(scene ? legendOf(*scene, *canvas.look().tints, *canvas.look().theme) : Tints::Legend(),
-                          canvas.width() - minimapRoom - 2 * inset);
+                          canvas.width() - std::min(minimapRoom, canvas.width() / 4) - 2 * inset);
         legend->move(inset, canvas.height() - legend->height() - inset);
     };
     QObject::connect(&canvas, &Stage::lookChanged, &view, place);

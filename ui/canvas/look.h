@@ -18,7 +18,7 @@ struct BoxMarks {
 
 struct NetMarks {
     QString text; ///< The shape and value in this run.
-    bool isDead = false;
+    NodeStatus status = NodeStatus::Ran; ///< With NotRun, the text is left from an earlier iteration.
     bool isInChain = false;
 };
 

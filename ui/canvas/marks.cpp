@@ -132,7 +132,7 @@ QString Marks::runText(TensorRef tensor) const
     QStringList parts;
     const std::optional<Shape> shape = run.shape ? run.shape(tensor) : std::nullopt;
     if (shape && *shape != m_outline.index().model().shapes().shape(tensor))
-        parts << "→ " + shapeLabel(*shape);
+        parts << "→ " + edgeLabel(*shape);
     if (const QString value = run.value ? run.value(tensor) : QString(); !value.isEmpty())
         parts << "= " + value;
     return elided(parts.join(' '), Style::Badge, widestValue);
@@ -147,7 +147,8 @@ const NetMarks& Marks::net(int id)
     NetMarks marks{.text = runText(net.tensor)};
     if (marks.text.isEmpty() && net.read != net.tensor && !m_scene->itemOf(net.source).isCard())
         marks.text = runText(net.read);
-    marks.isDead = net.tensor && run.status && run.status(net.tensor.node) == NodeStatus::Dead;
+    if (net.tensor && run.status)
+ marks.status = run.status(net.tensor.node);
     marks.isInChain = m_boxes[net.source].isInChain;
     return m_nets[id].emplace(std::move(marks));
 }

@@ -8,9 +8,10 @@
 namespace gs::picture {
 namespace {
 
-constexpr double longestSide = 170;
+constexpr double mostSide = 170;
+constexpr double leastSide = 70;
 /// A long, thin graph is widened to this.
-constexpr double shortestSide = 44;
+constexpr double shortestSide = 36;
 constexpr int border = 7;
 constexpr int inset = 10;
 
@@ -41,8 +42,9 @@ void Minimap::place()
 {
     const ScenePtr& scene = m_stage.navigator().scene();
     const QRectF bounds = scene ? scene->bounds() : QRectF();
-    const bool isUseful = m_isWanted && !bounds.isEmpty() && !m_stage.camera().visible(m_stage.size()).contains(bounds)
-        && std::min(m_stage.width(), m_stage.height()) > 1.5 * longestSide;
+    const double longestSide = std::min(mostSide, std::min(m_stage.width(), m_stage.height()) / 4.5);
+const bool isUseful = m_isWanted && !bounds.isEmpty() && !m_stage.camera().visible(m_stage.size()).contains(bounds)
+        && longestSide >= leastSide;
     setVisible(isUseful);
     if (!isUseful)
         return;

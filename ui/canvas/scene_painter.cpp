@@ -138,7 +138,7 @@ private:
         m_painter.setRenderHint(QPainter::Antialiasing, m_isDetailed && !(isFine && visible.size() > mostSmoothWires));
         std::vector<std::pair<const Wire*, QColor>> emphasised;
         for (const Wire* wire : visible) {
-            const QColor colour = m_look.netMarks(wire->net).isDead ? mix(m_theme.edge, m_theme.canvas, 0.6)
+            const QColor colour = m_look.netMarks(wire->net).status == NodeStatus::Dead ? mix(m_theme.edge, m_theme.canvas, 0.6)
                 : m_scene.nets[wire->net].kind == Net::Backward     ? m_theme.changed
                                                                     : m_theme.edge;
             if (const QColor emphasis = emphasisOf(*wire); emphasis.isValid())
@@ -227,9 +227,10 @@ private:
                 continue;
             if (!net.label.text.isEmpty())
                 m_brushwork.text(net.label.text, Style::Label, net.label.position, m_theme.mutedText);
-            if (const QString text = m_look.netMarks(id).text; !text.isEmpty())
-                m_brushwork.chip(text, runTextRect(text, net), m_theme.accent,
-                                 mix(m_theme.canvas, m_theme.accent, 0.13));
+            const NetMarks marks = m_look.netMarks(id);
+  const QColor ink = marks.status == NodeStatus::NotRun ? m_theme.edge : m_theme.accent;
+  if (!marks.text.isEmpty())
+    m_brushwork.chip(marks.text, runTextRect(marks.text, net), ink, mix(m_theme.canvas, ink, 0.13));
         }
     }
 

@@ -57,6 +57,10 @@ Stage::Stage(Navigator& navigator, QWidget* parent)
     connect(&navigator, &Navigator::sceneChanged, this, &Stage::changeScene);
     connect(&navigator, &Navigator::selectionChanged, this, &Stage::refreshMarks);
     connect(&navigator, &Navigator::revealed, this, &Stage::show);
+    connect(&navigator, &Navigator::failed, this, [this](const QString& message) {
+        m_failure = message;
+        update();
+    });
 }
 
 bool Stage::isMoving() const
@@ -107,6 +111,7 @@ void Stage::changeScene(const ScenePtr& previous)
     const ScenePtr& scene = m_navigator.scene();
     m_morph.stop();
     m_look.hovered = -1;
+m_failure.clear();
     if (!scene) {
         m_annotations = {};
         m_heat.reset();
@@ -250,8 +255,8 @@ void Stage::paintEvent(QPaintEvent* event)
     const ScenePtr& scene = m_navigator.scene();
     if (!scene || scene->boxes.size() == 1) {
         painter.setPen(m_look.theme->mutedText);
-        const char* text = m_navigator.isBusy() ? "Laying out…" : scene ? "There are no nodes to show." : "";
-        return painter.drawText(rect(), Qt::AlignCenter, text);
+        const QString text = m_navigator.isBusy() ? "Laying out…" : scene ? "There are no nodes to show." : m_failure;
+        return painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, text);
     }
     painter.setTransform(m_camera.transform());
     paintScene(painter, *scene, m_look,

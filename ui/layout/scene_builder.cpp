@@ -8,7 +8,7 @@ namespace {
 
 constexpr double framePadding = 12;
 constexpr double labelGap = 5;
-constexpr double labelHeight = 15;
+constexpr double labelHeight = 16;
 constexpr double outletSpacing = 16;
 constexpr int outside = -1;
 
@@ -216,7 +216,7 @@ private:
         for (Net& net : m_scene.nets) {
             const QRectF& rect = m_boxes[net.source].rect;
             net.label.position = m_isAcross ? QPointF(rect.right() + labelGap, rect.center().y() + net.offset - 4)
-                                            : QPointF(rect.center().x() + net.offset + labelGap, rect.bottom() + 13);
+                                            : QPointF(rect.center().x() + net.offset + labelGap, rect.bottom() + 14);
             const bool isAlone = &net == &m_scene.nets.back() || (&net + 1)->source != net.source;
             if (net.targets.empty() && isAlone)
                 net.label.position += m_isAcross ? QPointF(0, 7.5) : QPointF(-labelGap - net.label.width / 2, 0);

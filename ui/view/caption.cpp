@@ -22,7 +22,8 @@ bool saysNothing(std::string_view name)
 
 QString shapeOfValue(const Fact& fact)
 {
-    return shapeLabel(fact.contents.size() == 1 ? fact.contents.front().shape : fact.shape);
+    const Shape& shape = fact.contents.size() == 1 ? fact.contents.front().shape : fact.shape;
+return shape.hasRank() ? shapeLabel(shape) : "any shape";
 }
 
 /// Six digits are enough to recognise a constant by.
@@ -234,7 +235,7 @@ QString tensorLabel(const Outline& outline, TensorRef tensor)
     if (tensor.dtype() == DType::Resource || tensor.dtype() == DType::Variant)
         return tensor.dtype() == DType::Resource ? "handle" : "variant";
     const Shape& shape = outline.index().model().shapes().shape(tensor);
-    return shape.isScalar() ? QString() : shapeLabel(shape);
+    return shape.isScalar() ? QString() : edgeLabel(shape);
 }
 
 } // namespace gs::picture

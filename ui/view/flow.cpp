@@ -1,5 +1,7 @@
 #include "ui/view/flow.h"
 
+#include "ui/view/category.h"
+
 #include <ranges>
 
 namespace gs::picture {
@@ -25,13 +27,14 @@ Flow::Flow(NodeIndexPtr index, const Simplifications& simplifications)
             linkControls((*m_index)[id], m_forms.cardsWithin(id).first);
     }
     sortCards();
-    // A weight belongs with the layer that uses it, and not with its initializer.
-    for (const bool isOfModel : {true, false}) {
-        for (const int card : m_order) {
-            if ((m_index->purpose(card) == Purpose::Model) == isOfModel)
-                hostInputs(card);
-        }
+    // A weight belongs with the layer that uses it, and not with its regularizer or initializer.
+    std::array<std::vector<int>, 3> claimants;
+    for (const int card : m_order) {
+        const bool isOfModel = m_index->purpose(card) == Purpose::Model;
+        claimants[!isOfModel ? 2 : categoryOf((*m_index)[card]->op) == Category::Layer ? 0 : 1].push_back(card);
     }
+    for (const int card : claimants | std::views::join)
+        hostInputs(card);
     hostLeftovers();
 }
 

@@ -109,7 +109,7 @@ void foldSeries(Siblings& siblings, const Unit& parent, const Flow& flow)
     for (const Unit& unit : siblings.units) {
         size_t ops = 0;
         for (const int card : unit.cards)
-            ops += std::hash<std::string_view>{}(flow.index()[card]->op);
+            ops += flow.index().opHash(card);
         const bool isPlain = unit.kind != Kind::Card || flow.forms()[unit.cards.front()] == Form::Op;
         keys.push_back(isPlain ? fmt::format("{} {} {}", levels[keys.size()], ops, stemOf(unit.title)) : "");
     }
@@ -123,8 +123,8 @@ void foldSections(Siblings& siblings, const Unit& parent, const Flow& flow)
     if (count <= maxSiblings)
         return;
     constexpr int usualLength = 80;
-    constexpr int mostSections = 40; // With more, sections nest.
-    const int length = std::max(usualLength, count / mostSections);
+    constexpr int mostSections = 140; // With more, sections nest.
+    const int length = count <= mostSections * usualLength ? usualLength : count / 25;
     const std::vector<int> crossings = crossingsBefore(siblings);
     std::vector<std::string> keys;
     for (int start = 0; start < count;) {

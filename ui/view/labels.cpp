@@ -21,6 +21,11 @@ QString shapeLabel(const Shape& shape)
     return sizes.join(u'×');
 }
 
+QString edgeLabel(const Shape& shape)
+{
+    return shape.rank() == 1 ? '[' + shapeLabel(shape) + ']' : shapeLabel(shape);
+}
+
 QString amountLabel(double amount)
 {
     constexpr const char* units[] = {"", " k", " M", " G", " T", " P"};

@@ -11,6 +11,8 @@ QString displayText(std::string_view text);
 
 /// "?×28×28", "scalar", or nothing for an unknown rank.
 QString shapeLabel(const Shape& shape);
+/// The same, but "[5]" for a vector, whose bare size would pass for a value.
+QString edgeLabel(const Shape& shape);
 
 /// "950", "25.6 M".
 QString amountLabel(double amount);

@@ -171,7 +171,7 @@ private:
     {
         uint64_t sum = 0;
         for (const int card : cards) {
-            uint64_t hash = std::hash<std::string_view>{}(m_flow.index()[card]->op);
+            uint64_t hash = m_flow.index().opHash(card);
             for (const int link : m_flow.linksInto(card))
                 hash = combine(hash, m_hashes[m_flow.links()[link].from]);
             sum += m_hashes[card] = hash;

@@ -28,8 +28,13 @@ public:
         result.all.push_back({.kind = Kind::Root});
         for (const Site* site : m_index.sites())
             placeSite(*site);
-        for (const int card : flow.order())
-            moveIntoNamesake(card);
+        std::vector<bool> hasChildren(result.all.size());
+        for (const Scope& scope : result.all)
+            hasChildren[std::max(scope.parent, 0)] = true;
+        for (const int card : flow.order()) {
+            if (hasChildren[result.scopeOf[card]])
+                moveIntoNamesake(card);
+        }
     }
 
 private:
@@ -67,7 +72,12 @@ private:
             const size_t slash = name.find('/', start + 1);
             if (slash == npos || slash + 1 == name.size())
                 break;
-            scope = child(scope, Kind::Scope, name.substr(start, slash - start), name.substr(0, slash));
+            // Neighbours in a file mostly share their scopes, and comparing is quicker than looking up.
+            const std::string_view segment = name.substr(start, slash - start);
+            int& recent = m_recentScopes[count];
+            if (m_result.all[recent].parent != scope || m_result.all[recent].segment != segment)
+                recent = child(scope, Kind::Scope, segment, name.substr(0, slash));
+            scope = recent;
             start = slash + 1;
         }
         return {scope, name.substr(start)};
@@ -179,7 +189,8 @@ private:
     Scopes& m_result;
     const std::vector<bool> m_isUnconnected;
     std::unordered_map<Key, int, KeyHash> m_children;
-    std::string m_sitePrefix;
+    std::array<int, maxSegments> m_recentScopes{};
+std::string m_sitePrefix;
     std::vector<int> m_constructScopes;
     std::vector<int> m_constructBases; ///< A gradient's nodes run in the model's loop, but are drawn in their aside.
 };
