@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <random>
+#include <ranges>
 
 namespace gs::picture {
 namespace {
@@ -237,6 +238,18 @@ private slots:
             };
             QCOMPARE(faultsOf(modelOf(sums(20 + 20 * seed, 12, random, nameOf))), "");
         }
+    }
+
+    void crowdedScopeLeavesOutItsLongestEdges()
+    {
+        std::mt19937 random(1);
+        const auto index = std::make_shared<NodeIndex>(modelOf(sums(200, 200, random, [](int node) { return fmt::format("n{}x", node); })));
+        const auto outline = std::make_shared<Outline>(index, Simplifications());
+        QCOMPARE(Inspection(*buildScene(outline, {}, m_graphviz)).faults(), "");
+        const auto isDrawn = [&](int link) { return outline->cut(link) == Cut::None; };
+        for (int node = 1; node < index->size(); ++node)
+            QVERIFY(std::ranges::any_of(outline->flow().linksInto(node), isDrawn));
+        QVERIFY(!std::ranges::all_of(std::views::iota(0, int(outline->flow().links().size())), isDrawn));
     }
 
     void longChainOpensInSections()

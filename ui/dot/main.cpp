@@ -6,9 +6,11 @@
 // The graph is connected, and each edge goes down one rank. Offsets count from a box's centre.
 
 #include <gvc.h>
+#include <sys/prctl.h>
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <iostream>
 #include <set>
 #include <string>
@@ -82,9 +84,9 @@ public:
         m_scale = std::min(2.0, 30'000 / std::ranges::max(request.widths));
         set(m_graph, "splines", "none");
         set(m_graph, "nodesep", "0.02");
-        if (request.widths.size() > 400) {
-            set(m_graph, "nslimit", "2");
-            set(m_graph, "mclimit", "0.3");
+        if (request.widths.size() > 400) { // Less effort, and a bound on it.
+            set(m_graph, "nslimit", std::to_string(2000.0 / static_cast<double>(request.widths.size())));
+            set(m_graph, "mclimit", "0.2");
         }
         for (const Edge& edge : request.edges) {
             m_ports[edge.from].insert(scaled(edge.fromOffset));
@@ -148,6 +150,7 @@ private:
 
 int main()
 {
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // A long layout must not outlive the program that asked for it.
     // Only dot is loaded: the usual context would also start the text and image plug-ins.
     const lt_symlist_t plugins[] = {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {}};
     GVC_t* context = gvContextPlugins(plugins, false);

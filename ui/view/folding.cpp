@@ -98,13 +98,7 @@ void foldSeries(Siblings& siblings, const Unit& parent, const Flow& flow)
     if (siblings.units.size() <= 16 || parent.kind == Kind::Series)
         return;
     // Units equally far from the start cannot feed each other.
-    std::vector<int> levels(siblings.units.size());
-    std::vector<Tie> ties = siblings.ties;
-    std::ranges::sort(ties, {}, &Tie::to);
-    for (const Tie& tie : ties) {
-        if (tie.from >= 0)
-            levels[tie.to] = std::max(levels[tie.to], levels[tie.from] + 1);
-    }
+    const std::vector<int> levels = siblings.levels();
     std::vector<std::string> keys;
     for (const Unit& unit : siblings.units) {
         size_t ops = 0;

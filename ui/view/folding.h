@@ -20,4 +20,7 @@ void foldSections(Siblings& siblings, const Unit& parent, const Flow& flow);
 /// It leaves a link that is a box's only way in or out, so that the path from input to output stays whole.
 std::vector<int> findHubLinks(const Siblings& siblings, const Flow& flow, bool isAside);
 
+/// The links to leave out where there are too many to read, or to lay out in time.
+std::vector<int> findCrowdedLinks(const Siblings& siblings, const Flow& flow);
+
 } // namespace gs::picture

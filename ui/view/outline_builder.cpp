@@ -140,19 +140,22 @@ private:
     {
         Siblings siblings = m_finder.find(unit);
         if (m_options.cutsHubs)
-            cutHubs(siblings, isAside);
+            cut(findHubLinks(siblings, m_flow, isAside));
         if (m_options.foldsRepeats) {
             foldBlocks(siblings, unit, m_flow);
             foldSeries(siblings, unit, m_flow);
         }
         foldSections(siblings, unit, m_flow);
+        std::erase_if(siblings.ties, [&](const Tie& tie) { return m_outline.cut(tie.link) != Cut::None; });
+        if (m_options.cutsHubs)
+            cut(findCrowdedLinks(siblings, m_flow));
         for (auto child = siblings.units.rbegin(); child != siblings.units.rend(); ++child)
             m_pending.emplace_back(std::move(*child), m_outline.size());
     }
 
-    void cutHubs(const Siblings& siblings, bool isAside)
-    {
-        for (const int link : findHubLinks(siblings, m_flow, isAside)) {
+    void cut(const std::vector<int>& links)
+{
+ for (const int link : links) {
             if (!isWired(m_flow.links()[link].from) && !isWired(m_flow.links()[link].to))
                 m_outline.m_cuts[link] = Cut::Hub;
         }

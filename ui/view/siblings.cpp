@@ -181,6 +181,18 @@ void numberParts(std::vector<Unit>& units)
 
 } // namespace
 
+std::vector<int> Siblings::levels() const
+{
+    std::vector<int> result(units.size());
+    std::vector<Tie> sorted = ties;
+    std::ranges::sort(sorted, {}, &Tie::to);
+    for (const Tie& tie : sorted) {
+        if (tie.from >= 0)
+            result[tie.to] = std::max(result[tie.to], result[tie.from] + 1);
+    }
+    return result;
+}
+
 bool Siblings::merge(std::vector<Unit> merged, const std::vector<int>& target, const Flow& flow)
 {
     for (size_t unit = 0; unit < units.size(); ++unit)

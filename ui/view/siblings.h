@@ -27,6 +27,8 @@ struct Siblings {
     std::vector<Unit> units;
     std::vector<Tie> ties;
 
+    /// For each unit, the ties on the longest path to it.
+    std::vector<int> levels() const;
     /// Joins each unit to `target[unit]` among `merged`, whose cards it fills in, and sorts those.
     /// Changes nothing and returns false if that would make a cycle.
     bool merge(std::vector<Unit> merged, const std::vector<int>& target, const Flow& flow);
