@@ -7,6 +7,7 @@
 #include <QElapsedTimer>
 #include <QLabel>
 #include <QLineEdit>
+#include <QThreadPool>
 
 #include <sys/resource.h>
 
@@ -116,7 +117,8 @@ try {
     fmt::print("{:<24}{:8} MB\n", "peak memory", usage.ru_maxrss / 1024);
 
     report("open a scope", timeOpening(view));
-    report("first search", timeSearch(view, {"a"}));
+    report("search, with indexing", timeSearch(view, {"a"}));
+    QThreadPool::globalInstance()->waitForDone();
     report("search", timeSearch(view, {"m", "matmul", "layer_7/", "op:Add", "norm mul", "re:_\\d+/.*add$", "nothing"}));
     report("attribute search", timeSearch(view, {"transpose_a=true", "attr:float32", "padding=SAME"}));
     report("frame, at 100%", timePanning(view, 1));

@@ -285,8 +285,10 @@ void Brushwork::decorations(int id, const QRectF& rect, const BoxMarks& marks, d
         chip(label, place, textOn(patch), patch);
     };
     const auto corner = [&](const QString& label, const QColor& patch) {
-        const QRectF place = chipRect(label, rect.topRight() + QPointF(0, -3));
-        note(label, place.translated(std::max(8 - place.width(), 8 - rect.width() / 2), 0), patch);
+        // A card's is on the left, clear of the edge that arrives and of its label.
+        QRectF place = chipRect(label, rect.topLeft() + QPointF(-8, -3));
+        place.moveRight(box.isOpen || !marks.progress.isEmpty() ? rect.right() + 8 : std::min(place.right(), rect.center().x() - 6));
+        note(label, place, patch);
     };
     if (!marks.progress.isEmpty())
         note(marks.progress, progressRect(marks.progress, rect), m_theme.category(Category::Control));

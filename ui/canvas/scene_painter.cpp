@@ -13,7 +13,7 @@ constexpr double arrowLength = 6;
 constexpr size_t mostFullWires = 70;
 constexpr size_t mostSmoothWires = 400;
 /// How far a box's chips and labels may stick out.
-constexpr QMarginsF overhang(20, 20, 320, 30);
+constexpr QMarginsF overhang(60, 20, 320, 30);
 
 QRectF between(const QRectF& from, const QRectF& to, double progress)
 {
@@ -286,6 +286,8 @@ QRectF paintedBounds(const Scene& scene, const Look& look, int box)
     for (int inner = std::max(box, 1); inner < scene.boxes[box].end; ++inner) {
         const BoxMarks marks = look.boxMarks(inner);
         const QRectF& rect = scene.boxes[inner].rect;
+        if (!look.tints->isByCategory() || marks.status >= NodeStatus::Failed)
+            bounds |= rect.adjusted(-24, 0, 0, 0); // For the chip in its corner.
         if (!marks.progress.isEmpty())
             bounds |= progressRect(marks.progress, rect);
         if (!marks.tag.isEmpty())

@@ -103,6 +103,8 @@ void SearchBox::prepare()
     if (const ScenePtr& scene = m_stage.navigator().scene(); scene && !m_search.isValid()) {
         const NodeIndexPtr index(scene->outline, &scene->outline->index());
         m_search = QtConcurrent::run([index] { return std::make_shared<const Search>(index); });
+        // Attributes take longer to gather, so that begins before anybody asks for one.
+        QThreadPool::globalInstance()->start([search = m_search] { search.result()->find("attr:"); });
     }
 }
 

@@ -14,6 +14,7 @@ constexpr double widestKey = 210;
 constexpr double widestValue = 130;
 /// With a longer header, a card's name takes a line of its own.
 constexpr double widestHeader = 175;
+constexpr double widestShortName = 56;
 
 Text setText(const QString& text, Style style, QPointF position, double widest)
 {
@@ -31,7 +32,8 @@ double setHeader(Face& face, Caption& caption, bool isCard)
         x += face.texts.back().width + wordGap;
     };
     put(caption.title, Style::Title);
-    if (isCard && x + widthOf(caption.subtitle.left(80), Style::Subtitle) > widestHeader && !caption.subtitle.isEmpty())
+    const double nameWidth = widthOf(caption.subtitle.left(80), Style::Subtitle);
+    if (isCard && x + nameWidth > widestHeader && nameWidth > widestShortName)
         caption.lines.insert(caption.lines.begin(), {caption.subtitle});
     else if (!caption.subtitle.isEmpty())
         put(caption.subtitle, Style::Subtitle);

@@ -175,7 +175,7 @@ private:
             std::vector<RankedGraph::Edge*>& edges = inlets[block];
             const auto offsetOf = [&](const RankedGraph::Edge* edge) { return startOf(*edge) - m_centres[block]; };
             std::ranges::stable_sort(edges, {}, offsetOf);
-            const double reach = std::max(m_blocks[block].size.width() / 2 - 10, 0.0);
+            const double reach = std::max(m_blocks[block].size.width() / 2 - 6, 0.0);
             const double gaps = std::max<double>(std::ssize(edges) - 1, 1);
             const double step = std::min(inletSpacing, 2 * reach / gaps);
             // One that comes from straight above stays straight.

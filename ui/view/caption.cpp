@@ -221,11 +221,14 @@ QString loopVariableName(const Outline& outline, int card)
     TensorRef start = forms.inputsOf(node).front();
     if (start && start.node->role == Role::Enter && !start.node->inputs.empty())
         start = forms.inputsOf(start.node).front();
-    if (start && !saysNothing(lastSegment(start.node->name)))
-        return displayText(lastSegment(start.node->name));
-    const std::string_view number = node->name.substr(node->name.find_last_not_of("0123456789") + 1);
-    return "variable "
-        + (node->role == Role::Argument ? QString::number(node.index) : displayText(number.empty() ? "0" : number));
+    const std::string_view suffix = node->name.substr(node->name.find_last_not_of("0123456789") + 1);
+    const QString number = node->role == Role::Argument ? QString::number(node.index) : displayText(suffix.empty() ? "0" : suffix);
+    if (!start || saysNothing(lastSegment(start.node->name)))
+        return "variable " + number;
+    const Body& body = start.node.site->body;
+    const auto startsLoop = [&](const Use& use) { return body.nodes[use.node].role == Role::Enter || body.nodes[use.node].role == Role::While; };
+    const bool isShared = std::ranges::count_if(body.uses[start.node.index], startsLoop) > 1;
+    return displayText(lastSegment(start.node->name)) + (isShared ? " (" + number + ')' : "");
 }
 
 QString tensorLabel(const Outline& outline, TensorRef tensor)
