@@ -56,7 +56,8 @@ private:
     {
         const Box& box = m_scene.boxes[id];
         const Box& parent = m_scene.boxes[box.parent];
-        expect(parent.rect.adjusted(0, box.parent > 0 ? headerHeight : 0, 0, 0).contains(box.rect), "leaves its frame", id);
+        expect(parent.rect.adjusted(0, box.parent > 0 ? headerHeight : 0, 0, 0).contains(box.rect), "leaves its frame",
+               id);
         forEachChild(box.parent, [&](int other, const QRectF& rect) {
             expect(other == id || !rect.intersects(box.rect), "overlaps another box", id);
         });
@@ -69,22 +70,25 @@ private:
         for (const Text& text : box.face.texts) {
             const QRectF ink = inkOf(text).translated(box.rect.topLeft());
             expect(ink.isEmpty() || box.handle().contains(ink), "has text outside it", id);
-            expect(std::ranges::none_of(inks, [&](const QRectF& other) { return other.intersects(ink); }), "has text on text", id);
+            expect(std::ranges::none_of(inks, [&](const QRectF& other) { return other.intersects(ink); }),
+                   "has text on text", id);
             inks.push_back(ink);
         }
     }
 
     static bool isOnBorder(QPointF point, const QRectF& rect)
     {
-        return rect.adjusted(-0.1, -0.1, 0.1, 0.1).contains(point) && !rect.adjusted(0.1, 0.1, -0.1, -0.1).contains(point);
+        return rect.adjusted(-0.1, -0.1, 0.1, 0.1).contains(point)
+            && !rect.adjusted(0.1, 0.1, -0.1, -0.1).contains(point);
     }
 
     /// Follows wires end to end, from the border of one box to that of another.
     bool joins(const std::vector<const Wire*>& wires, int source, int target) const
     {
         std::vector<const Wire*> pending;
-        std::ranges::copy_if(wires, std::back_inserter(pending),
-                             [&](const Wire* wire) { return isOnBorder(wire->route.front(), m_scene.boxes[source].rect); });
+        std::ranges::copy_if(wires, std::back_inserter(pending), [&](const Wire* wire) {
+            return isOnBorder(wire->route.front(), m_scene.boxes[source].rect);
+        });
         while (!pending.empty()) {
             const QPointF end = pending.back()->route.back();
             pending.pop_back();
@@ -112,7 +116,8 @@ private:
             const int to = m_scene.boxOfNode(link.to);
             if (m_outline.cut(id) != Cut::None || from == to)
                 continue;
-            const bool isJoined = netOf[id] >= 0 && (joins(wiresOf[netOf[id]], from, to) || joins(wiresOf[netOf[id]], to, from));
+            const bool isJoined =
+                netOf[id] >= 0 && (joins(wiresOf[netOf[id]], from, to) || joins(wiresOf[netOf[id]], to, from));
             expect(isJoined, "has an edge without both ends", to);
         }
     }
@@ -121,7 +126,8 @@ private:
     {
         for (const Wire& wire : m_scene.wires) {
             for (size_t end = 1; end < wire.route.size(); ++end) {
-                const QRectF sweep = QRectF(wire.route[end - 1], wire.route[end]).normalized().adjusted(-0.1, -0.1, 0.1, 0.1);
+                const QRectF sweep =
+                    QRectF(wire.route[end - 1], wire.route[end]).normalized().adjusted(-0.1, -0.1, 0.1, 0.1);
                 forEachChild(wire.frame, [&](int child, const QRectF& rect) {
                     expect(!rect.adjusted(1, 1, -1, -1).intersects(sweep), "is crossed by an edge", child);
                 });
@@ -129,8 +135,9 @@ private:
         }
         for (const Net& net : m_scene.nets) {
             const QRectF ink = inkOf(net.label);
-            forEachChild(m_scene.boxes[net.source].parent,
-                         [&](int child, const QRectF& rect) { expect(!rect.intersects(ink), "is under a label", child); });
+            forEachChild(m_scene.boxes[net.source].parent, [&](int child, const QRectF& rect) {
+                expect(!rect.intersects(ink), "is under a label", child);
+            });
         }
     }
 
@@ -142,7 +149,8 @@ private:
             const Link& link = m_flow.links()[id];
             const bool closesLoop = link.read && link.read.node->role == Role::NextIteration;
             if (m_outline.cut(id) == Cut::None && !closesLoop)
-                expect(m_outline.itemOf(link.from) < m_outline.itemOf(link.to), "is in a cycle", m_scene.boxOfNode(link.to));
+                expect(m_outline.itemOf(link.from) < m_outline.itemOf(link.to), "is in a cycle",
+                       m_scene.boxOfNode(link.to));
         }
     }
 
@@ -167,7 +175,8 @@ std::string sums(int count, int reach, std::mt19937& random, const std::function
         const std::string first = random() % 4 == 0 && reach > 10 ? earlier() : names.back();
         const std::string second = earlier();
         names.push_back(nameOf(node));
-        text += fmt::format("node {{ name: '{}' op: 'AddV2' input: '{}' input: '{}' attr {{ key: 'T' value {{ type: DT_FLOAT }} }} }}\n",
+        text += fmt::format("node {{ name: '{}' op: 'AddV2' input: '{}' input: '{}' attr {{ key: 'T' value {{ type: "
+                            "DT_FLOAT }} }} }}\n",
                             names.back(), first, second);
     }
     return text;
@@ -243,7 +252,8 @@ private slots:
     void crowdedScopeLeavesOutItsLongestEdges()
     {
         std::mt19937 random(1);
-        const auto index = std::make_shared<NodeIndex>(modelOf(sums(200, 200, random, [](int node) { return fmt::format("n{}x", node); })));
+        const auto index = std::make_shared<NodeIndex>(
+            modelOf(sums(200, 200, random, [](int node) { return fmt::format("n{}x", node); })));
         const auto outline = std::make_shared<Outline>(index, Simplifications());
         QCOMPARE(Inspection(*buildScene(outline, {}, m_graphviz)).faults(), "");
         const auto isDrawn = [&](int link) { return outline->cut(link) == Cut::None; };
@@ -274,7 +284,8 @@ private slots:
     void hugeImageIsRefusedWithAdvice()
     {
         std::mt19937 random(1);
-        const auto index = std::make_shared<NodeIndex>(modelOf(sums(2000, 1, random, [](int node) { return fmt::format("n{}", node); })));
+        const auto index = std::make_shared<NodeIndex>(
+            modelOf(sums(2000, 1, random, [](int node) { return fmt::format("n{}", node); })));
         const auto outline = std::make_shared<Outline>(index, Simplifications());
         ViewState state;
         outline->openLevels(0, 1, state);

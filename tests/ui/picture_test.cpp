@@ -20,7 +20,8 @@ std::string placeholder(const std::string& name, int rows)
 {
     return node(name, "Placeholder", {},
                 fmt::format("attr {{ key: 'dtype' value {{ type: DT_FLOAT }} }} attr {{ key: 'shape' value {{ shape {{ "
-                            "dim {{ size: {} }} dim {{ size: 8 }} }} }} }}", rows));
+                            "dim {{ size: {} }} dim {{ size: 8 }} }} }} }}",
+                            rows));
 }
 
 /// Twelve like layers from "x" to "result", and a side branch from the second to "probe".
@@ -30,11 +31,15 @@ QByteArray layeredGraph()
     std::string last = "x";
     for (int layer = 0; layer < 12; ++layer) {
         const std::string scope = fmt::format("layer_{}/", layer);
-        text += node(scope + "kernel", "Const", {},
-                     "attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: 'value' value { tensor { dtype: DT_FLOAT "
-                     "tensor_shape { dim { size: 8 } dim { size: 8 } } float_val: 0.5 } } }");
-        text += node(scope + "product", "MatMul", {last, scope + "kernel"},
-                     fmt::format("attr {{ key: 'T' value {{ type: DT_FLOAT }} }} attr {{ key: 'transpose_b' value {{ b: {} }} }}", layer == 9));
+        text +=
+            node(scope + "kernel", "Const", {},
+                 "attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: 'value' value { tensor { dtype: DT_FLOAT "
+                 "tensor_shape { dim { size: 8 } dim { size: 8 } } float_val: 0.5 } } }");
+        text +=
+            node(scope + "product", "MatMul", {last, scope + "kernel"},
+                 fmt::format(
+                     "attr {{ key: 'T' value {{ type: DT_FLOAT }} }} attr {{ key: 'transpose_b' value {{ b: {} }} }}",
+                     layer == 9));
         text += node(scope + "gate", "Tanh", {scope + "product"}) + node(scope + "square", "Square", {scope + "gate"});
         text += node(scope + "sum", "AddV2", {scope + "square", last});
         last = scope + "sum";
@@ -69,7 +74,10 @@ struct Reader : WindowDriver {
 
     GraphView& view() { return window().view(); }
     bool isDrawn(const QString& name) { return !view().nodeRect(node(name)).isEmpty(); }
-    bool isOnScreen(const QString& name) { return isDrawn(name) && view().rect().contains(view().nodeRect(node(name))); }
+    bool isOnScreen(const QString& name)
+    {
+        return isDrawn(name) && view().rect().contains(view().nodeRect(node(name)));
+    }
 
     void clickAt(QPoint point)
     {
@@ -140,7 +148,9 @@ private slots:
         QVERIFY(user.view().isScopeOpen("layer_1"));
         QVERIFY(user.view().scopeRect("layer_1").contains(pointer));
         QVERIFY(user.isDrawn("layer_1/gate"));
-        QVERIFY(user.view().nodeRect(user.node("layer_1/product")).contains(user.view().nodeRect(user.node("layer_1/kernel"))));
+        QVERIFY(user.view()
+                    .nodeRect(user.node("layer_1/product"))
+                    .contains(user.view().nodeRect(user.node("layer_1/kernel"))));
 
         user.doubleClickAt(pointer);
         QVERIFY(!user.isDrawn("layer_1/gate"));
@@ -174,8 +184,8 @@ private slots:
         QVERIFY(user.isOnScreen("layer_10/gate"));
 
         user.showPanel("Scopes");
-const auto* tree = user.window().findChild<ScopeTree*>();
-QVERIFY(tree);
+        const auto* tree = user.window().findChild<ScopeTree*>();
+        QVERIFY(tree);
         const QAbstractItemModelTester tester(tree->model());
         QCOMPARE(tree->currentIndex().data(), "gate");
         QCOMPARE(tree->currentIndex().parent().data(), "layer_10");
@@ -190,9 +200,8 @@ QVERIFY(tree);
 
         user.drop(fixture("corpus/flow/nested_calls_v2/graph.pb"));
         NodeRef deepest;
-        user.session().model()->graph().forEachNode([&](NodeRef node) {
-            deepest = !deepest || node.site->depth > deepest.site->depth ? node : deepest;
-        });
+        user.session().model()->graph().forEachNode(
+            [&](NodeRef node) { deepest = !deepest || node.site->depth > deepest.site->depth ? node : deepest; });
         QVERIFY(deepest.site->depth > 1);
         user.goTo(QString::fromStdString(deepest.path()));
         QVERIFY(user.view().selection().node == deepest);
@@ -257,7 +266,8 @@ QVERIFY(tree);
         const QPoint centre = card().center();
         wheel({}, {0, 240}, Qt::ControlModifier);
         QVERIFY(card().width() > start.width() * 1.3 && card().contains(centre));
-        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, centre, centre, centre, -0.5, {});
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, centre, centre,
+                                  centre, -0.5, {});
         QApplication::sendEvent(canvas, &pinch);
         QVERIFY(card().width() < start.width() && card().contains(centre));
 
@@ -292,8 +302,7 @@ QVERIFY(tree);
     void firstViewShowsLayersAndSetsTheRestAside()
     {
         Reader user("corpus/flow/train_mlp_v1/graph.pb");
-        
-        
+
         const QStringList texts = user.figureTexts();
         QVERIFY(texts.contains("MatMul") && texts.contains("Initializers") && !texts.contains("Assign"));
 
@@ -306,7 +315,8 @@ QVERIFY(tree);
 
     void oddNamesStayText()
     {
-        const QStringList names = {"a", "a/b", "a//c", "/lead", "trail/", "with:colon", "say \"hi\"", "<b>bold</b>", "R&D", "слой/層"};
+        const QStringList names = {"a",          "a/b",        "a//c",        "/lead", "trail/",
+                                   "with:colon", "say \"hi\"", "<b>bold</b>", "R&D",   "слой/層"};
         std::string text = placeholder("empty", 0);
         std::string last = "empty";
         for (const QString& name : names)
@@ -314,7 +324,8 @@ QVERIFY(tree);
         Reader user;
         user.drop(user.file("odd.pbtxt", QByteArray::fromStdString(text)));
         const QString texts = user.figureTexts().join(""); // An SVG has a run for each script.
-for (const char* shown : {"/lead", "trail/", "with:colon", "say \"hi\"", "<b>bold</b>", "R&D", "слой/層", "0×8"})
+        for (const char* shown :
+             {"/lead", "trail/", "with:colon", "say \"hi\"", "<b>bold</b>", "R&D", "слой/層", "0×8"})
             QVERIFY2(texts.contains(shown), shown);
         for (const QString& name : names) {
             QVERIFY2(user.search(name).contains(name), qPrintable(name));
@@ -352,7 +363,9 @@ for (const char* shown : {"/lead", "trail/", "with:colon", "say \"hi\"", "<b>bol
         const QByteArray svg = user.exportFigure("SVG");
         QVERIFY(textsOf(svg).contains("MatMul") && !textsOf(svg).contains("Gradients"));
 
-        const QStringList arguments = {"export", model, "--out", user.file("command.svg"), "--no-asides", "--left-to-right", "--no-shapes", "--depth", "99"};
+        const QStringList arguments = {
+            "export",      model,     "--out", user.file("command.svg"), "--no-asides", "--left-to-right",
+            "--no-shapes", "--depth", "99"};
         QCOMPARE(QProcess::execute(QCoreApplication::applicationDirPath() + "/graphstep", arguments), 0);
         QCOMPARE(contentsOf(user.file("command.svg")), svg);
 

@@ -287,7 +287,8 @@ void Brushwork::decorations(int id, const QRectF& rect, const BoxMarks& marks, d
     const auto corner = [&](const QString& label, const QColor& patch) {
         // A card's is on the left, clear of the edge that arrives and of its label.
         QRectF place = chipRect(label, rect.topLeft() + QPointF(-8, -3));
-        place.moveRight(box.isOpen || !marks.progress.isEmpty() ? rect.right() + 8 : std::min(place.right(), rect.center().x() - 6));
+        place.moveRight(box.isOpen || !marks.progress.isEmpty() ? rect.right() + 8
+                                                                : std::min(place.right(), rect.center().x() - 6));
         note(label, place, patch);
     };
     if (!marks.progress.isEmpty())

@@ -24,7 +24,8 @@ QRectF startOf(const Scene& scene)
     }
     if (!inputs.empty())
         return scene.boxes[*inputs.begin()].rect;
-    const auto first = std::ranges::find_if(scene.boxes, [&](const Box& box) { return !box.isOpen && !(*scene.outline)[box.item].isAside; });
+    const auto first = std::ranges::find_if(
+        scene.boxes, [&](const Box& box) { return !box.isOpen && !(*scene.outline)[box.item].isAside; });
     return first == scene.boxes.end() ? QRectF() : first->rect;
 }
 

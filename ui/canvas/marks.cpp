@@ -148,7 +148,7 @@ const NetMarks& Marks::net(int id)
     if (marks.text.isEmpty() && net.read != net.tensor && !m_scene->itemOf(net.source).isCard())
         marks.text = runText(net.read);
     if (net.tensor && run.status)
- marks.status = run.status(net.tensor.node);
+        marks.status = run.status(net.tensor.node);
     marks.isInChain = m_boxes[net.source].isInChain;
     return m_nets[id].emplace(std::move(marks));
 }

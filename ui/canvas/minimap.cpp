@@ -43,7 +43,7 @@ void Minimap::place()
     const ScenePtr& scene = m_stage.navigator().scene();
     const QRectF bounds = scene ? scene->bounds() : QRectF();
     const double longestSide = std::min(mostSide, std::min(m_stage.width(), m_stage.height()) / 4.5);
-const bool isUseful = m_isWanted && !bounds.isEmpty() && !m_stage.camera().visible(m_stage.size()).contains(bounds)
+    const bool isUseful = m_isWanted && !bounds.isEmpty() && !m_stage.camera().visible(m_stage.size()).contains(bounds)
         && longestSide >= leastSide;
     setVisible(isUseful);
     if (!isUseful)

@@ -138,9 +138,10 @@ private:
         m_painter.setRenderHint(QPainter::Antialiasing, m_isDetailed && !(isFine && visible.size() > mostSmoothWires));
         std::vector<std::pair<const Wire*, QColor>> emphasised;
         for (const Wire* wire : visible) {
-            const QColor colour = m_look.netMarks(wire->net).status == NodeStatus::Dead ? mix(m_theme.edge, m_theme.canvas, 0.6)
-                : m_scene.nets[wire->net].kind == Net::Backward     ? m_theme.changed
-                                                                    : m_theme.edge;
+            const QColor colour = m_look.netMarks(wire->net).status == NodeStatus::Dead
+                ? mix(m_theme.edge, m_theme.canvas, 0.6)
+                : m_scene.nets[wire->net].kind == Net::Backward ? m_theme.changed
+                                                                : m_theme.edge;
             if (const QColor emphasis = emphasisOf(*wire); emphasis.isValid())
                 emphasised.emplace_back(wire, emphasis);
             paintWire(*wire, colour, isFine ? 0 : 1.2);
@@ -228,9 +229,9 @@ private:
             if (!net.label.text.isEmpty())
                 m_brushwork.text(net.label.text, Style::Label, net.label.position, m_theme.mutedText);
             const NetMarks marks = m_look.netMarks(id);
-  const QColor ink = marks.status == NodeStatus::NotRun ? m_theme.edge : m_theme.accent;
-  if (!marks.text.isEmpty())
-    m_brushwork.chip(marks.text, runTextRect(marks.text, net), ink, mix(m_theme.canvas, ink, 0.13));
+            const QColor ink = marks.status == NodeStatus::NotRun ? m_theme.edge : m_theme.accent;
+            if (!marks.text.isEmpty())
+                m_brushwork.chip(marks.text, runTextRect(marks.text, net), ink, mix(m_theme.canvas, ink, 0.13));
         }
     }
 

@@ -111,7 +111,7 @@ void Stage::changeScene(const ScenePtr& previous)
     const ScenePtr& scene = m_navigator.scene();
     m_morph.stop();
     m_look.hovered = -1;
-m_failure.clear();
+    m_failure.clear();
     if (!scene) {
         m_annotations = {};
         m_heat.reset();

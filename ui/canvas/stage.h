@@ -69,7 +69,7 @@ private:
     QVariantAnimation m_glide;
     QVariantAnimation m_morph;
     Transition m_transition;
-QString m_failure; ///< Why there is no scene.
+    QString m_failure; ///< Why there is no scene.
 
     Annotations m_annotations;
     std::optional<Heat> m_heat;

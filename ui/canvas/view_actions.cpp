@@ -204,8 +204,9 @@ void ViewActions::addAppearanceActions(Minimap& minimap)
     addSwitch("showNames", "Show Node Names", &ViewState::showsNames);
     addSwitch("showAsides", "Show Training and Saving Machinery", &ViewState::showsAsides);
     connect(add("minimap", "Show Minimap", {}, [] {}), &QAction::toggled, &minimap, &Minimap::setWanted);
-    connect(add("legend", "Show Legend", {}, [] { }), &QAction::toggled, m_view.findChild<LegendView*>(), &QWidget::setVisible);
-add("followRun", "Follow the Run", {}, [] {});
+    connect(add("legend", "Show Legend", {}, [] {}), &QAction::toggled, m_view.findChild<LegendView*>(),
+            &QWidget::setVisible);
+    add("followRun", "Follow the Run", {}, [] {});
     for (const char* name : {"minimap", "legend", "followRun"}) {
         find(name)->setCheckable(true);
         find(name)->setChecked(true);
@@ -306,7 +307,8 @@ void ViewActions::fillViewMenu(QMenu& menu) const
           "colourByCategory colourByDevice colourByDType colourByStructure colourByParameters colourByFlops");
     addTo(*menu.addMenu("Simplify"),
           "embedConstants hidePlumbing moveAside cutHubs foldRepeats mergeWrappers - ownCard allEdges setAside");
-    addTo(menu, "- leftToRight showShapes showNames showAsides minimap legend followRun - copyName copyPicture exportFigure");
+    addTo(menu,
+          "- leftToRight showShapes showNames showAsides minimap legend followRun - copyName copyPicture exportFigure");
 }
 
 void ViewActions::fillContextMenu(QMenu& menu) const

@@ -23,7 +23,7 @@ bool saysNothing(std::string_view name)
 QString shapeOfValue(const Fact& fact)
 {
     const Shape& shape = fact.contents.size() == 1 ? fact.contents.front().shape : fact.shape;
-return shape.hasRank() ? shapeLabel(shape) : "any shape";
+    return shape.hasRank() ? shapeLabel(shape) : "any shape";
 }
 
 /// Six digits are enough to recognise a constant by.
@@ -222,11 +222,14 @@ QString loopVariableName(const Outline& outline, int card)
     if (start && start.node->role == Role::Enter && !start.node->inputs.empty())
         start = forms.inputsOf(start.node).front();
     const std::string_view suffix = node->name.substr(node->name.find_last_not_of("0123456789") + 1);
-    const QString number = node->role == Role::Argument ? QString::number(node.index) : displayText(suffix.empty() ? "0" : suffix);
+    const QString number =
+        node->role == Role::Argument ? QString::number(node.index) : displayText(suffix.empty() ? "0" : suffix);
     if (!start || saysNothing(lastSegment(start.node->name)))
         return "variable " + number;
     const Body& body = start.node.site->body;
-    const auto startsLoop = [&](const Use& use) { return body.nodes[use.node].role == Role::Enter || body.nodes[use.node].role == Role::While; };
+    const auto startsLoop = [&](const Use& use) {
+        return body.nodes[use.node].role == Role::Enter || body.nodes[use.node].role == Role::While;
+    };
     const bool isShared = std::ranges::count_if(body.uses[start.node.index], startsLoop) > 1;
     return displayText(lastSegment(start.node->name)) + (isShared ? " (" + number + ')' : "");
 }

@@ -36,7 +36,9 @@ public:
     {
         m_boxes = boxesIn(0);
         openWhere([&](const Item& item) { return m_modelCards <= smallModelCards || isBulk(item); });
-        openWhere([&](const Item& item) { return m_boxes < boxBudget && item.kind != Kind::Cond && holdsLayers(item) && isNew(item); });
+        openWhere([&](const Item& item) {
+            return m_boxes < boxBudget && item.kind != Kind::Cond && holdsLayers(item) && isNew(item);
+        });
         openWhere([&](const Item& item) { return m_boxes < fewestBoxes && isNew(item); });
     }
 

@@ -14,7 +14,7 @@ NodeIndex::NodeIndex(ModelPtr model)
         m_firstIds[site] = size();
         for (int index = 0; index < std::ssize(site->body.nodes); ++index) {
             m_nodes.push_back(site->node(index));
-m_opHashes.push_back(std::hash<std::string_view>{}(m_nodes.back()->op));
+            m_opHashes.push_back(std::hash<std::string_view>{}(m_nodes.back()->op));
             std::ranges::copy(m_nodes.back().callees(), std::back_inserter(m_sites));
         }
         if (site->caller)

@@ -17,7 +17,7 @@ public:
     /// The node with exactly this path, or -1.
     int find(std::string_view path) const;
     Purpose purpose(int id) const { return m_purposes[id]; }
-size_t opHash(int id) const { return m_opHashes[id]; }
+    size_t opHash(int id) const { return m_opHashes[id]; }
     /// Callers come before their functions.
     const std::vector<const Site*>& sites() const { return m_sites; }
 
@@ -25,7 +25,7 @@ private:
     ModelPtr m_model;
     std::vector<NodeRef> m_nodes;
     std::vector<Purpose> m_purposes;
-std::vector<size_t> m_opHashes;
+    std::vector<size_t> m_opHashes;
     std::vector<const Site*> m_sites;
     std::unordered_map<const Site*, int> m_firstIds;
 };

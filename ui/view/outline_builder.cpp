@@ -154,8 +154,8 @@ private:
     }
 
     void cut(const std::vector<int>& links)
-{
- for (const int link : links) {
+    {
+        for (const int link : links) {
             if (!isWired(m_flow.links()[link].from) && !isWired(m_flow.links()[link].to))
                 m_outline.m_cuts[link] = Cut::Hub;
         }

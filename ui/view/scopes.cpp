@@ -190,7 +190,7 @@ private:
     const std::vector<bool> m_isUnconnected;
     std::unordered_map<Key, int, KeyHash> m_children;
     std::array<int, maxSegments> m_recentScopes{};
-std::string m_sitePrefix;
+    std::string m_sitePrefix;
     std::vector<int> m_constructScopes;
     std::vector<int> m_constructBases; ///< A gradient's nodes run in the model's loop, but are drawn in their aside.
 };

@@ -167,6 +167,11 @@ SearchResult Search::find(std::string_view query) const
         query.starts_with("re:") ? matchPattern(query.substr(3), result.problem) : matchWords(lowered);
     m_paths.markHolding(lowered, isHit);
     rank(result, isHit, lowered);
+    // As in the console, an exact path wins over a scope, and over the same letters in another case.
+    const auto alike = std::ranges::find_if(result.nodes, [&](int id) { return m_paths[id] != lowered; });
+    if (alike != result.nodes.begin())
+        result.scopes.clear();
+    std::stable_partition(result.nodes.begin(), alike, [&](int id) { return (*m_index)[id].path() == query; });
     return result;
 }
 
