@@ -175,8 +175,10 @@ void Brushwork::card(int id, const QRectF& rect, const BoxMarks& marks)
     m_painter.setPen(outline);
     m_painter.setBrush(hasBody ? m_theme.surface : header);
     m_painter.drawRoundedRect(rect, radius, radius);
-    if (hasBody && header != m_theme.surface)
-        m_painter.fillPath(headerPath(rect.adjusted(-0.5, -0.5, 0.5, 0), radius), header);
+    if (hasBody && header != m_theme.surface) {
+        const double inset = header.lightness() > 200 ? 0.5 : -0.5; // A pale header keeps the outline.
+        m_painter.fillPath(headerPath(rect.adjusted(inset, inset, -inset, -inset), radius), header);
+    }
     if (m_look.selected == id && !m_look.selectedRow.isEmpty())
         m_painter.fillRect(m_look.selectedRow.translated(rect.topLeft() - box.rect.topLeft()),
                            withAlpha(m_theme.accent, 0.18));
@@ -264,7 +266,7 @@ void Brushwork::decorations(int id, const QRectF& rect, const BoxMarks& marks, d
     if (marks.matches > 0 && !box.isOpen)
         ring(rect, radius, withAlpha(m_theme.accent, 0.35), 2.5 * line);
     if (marks.isCurrent)
-        ring(rect, radius, withAlpha(hasFailed ? m_theme.error : m_theme.current, 0.4), 3.5 * line);
+        ring(rect, radius, withAlpha(hasFailed ? m_theme.error : m_theme.current, 0.4), 2.5 * line);
     if (hasFailed || marks.isInChain)
         ring(rect, radius, m_theme.error, line);
     else if (marks.isCurrent)

@@ -9,6 +9,8 @@ namespace {
 constexpr double framePadding = 12;
 constexpr double labelGap = 5;
 constexpr double labelHeight = 16;
+/// Kept beside an edge that has no label, for a small value during a run.
+constexpr double valueRoom = 38;
 constexpr double outletSpacing = 16;
 constexpr int outside = -1;
 
@@ -103,9 +105,9 @@ private:
         double first = data.empty() ? outletSpacing / 2 : next;
         for (Net& net : data) {
             net.offset = std::exchange(next, next + slotOf(net));
-            const double labelEnd = net.label.text.isEmpty() ? 0 : labelGap + net.label.width + 2;
+            const double labelEnd = labelGap + std::max(net.label.width + 2, valueRoom);
             block.labelWidth = std::max(block.labelWidth, m_isAcross ? 0 : 2 * (net.offset + labelEnd));
-            block.labelHeight = std::max(block.labelHeight, m_isAcross ? labelEnd : labelEnd > 0 ? labelHeight : 0);
+            block.labelHeight = std::max(block.labelHeight, m_isAcross ? labelEnd : labelHeight);
         }
         for (Net& net : std::span(dataEnd, nets.end()))
             net.offset = first -= outletSpacing / 2;
