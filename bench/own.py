@@ -74,9 +74,11 @@ def scaling(bench: Bench) -> None:
 def commands(bench: Bench) -> None:
     for nodes in (100, 100_000):
         model, out = bench.model(f"layers_{nodes}"), bench.scratch / "out"
-        for words in (["info"], ["shapes"], ["run"], ["run", "--profile"], ["diff", model],
-                      ["plot", "--out", f"{out}.png"], ["export", "--out", f"{out}.svg"],
-                      ["convert", "--force", "--out", f"{out}.pb"]):
+        calls: list[list[object]] = [
+            ["info"], ["shapes"], ["run"], ["run", "--profile"], ["diff", model],
+            ["plot", "--out", f"{out}.png"], ["export", "--out", f"{out}.svg"],
+            ["convert", "--force", "--out", f"{out}.pb"]]
+        for words in calls:
             timing = graphstep(words[0], model, *words[1:])
             label = " ".join(str(word) for word in words if word == words[0] or word == "--profile")
             show(f"{nodes:,} nodes: {label}", timing.seconds, f"{timing.megabytes:.0f} MB")

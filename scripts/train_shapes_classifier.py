@@ -3,6 +3,7 @@
 Run it with a Python that has TensorFlow and Pillow. It takes about a minute.
 """
 from pathlib import Path
+from typing import Any, Callable
 
 import numpy as np
 import tensorflow.compat.v1 as tf
@@ -17,9 +18,9 @@ LAYERS = {"conv1": (3, 3, 3, 16), "conv2": (3, 3, 16, 24), "conv3": (3, 3, 24, 3
 random = np.random.RandomState(1)
 
 
-def outline(label):
+def outline(label: int) -> Any:
     """The corners of a shape around the origin, as complex numbers."""
-    def around(count):
+    def around(count: int) -> Any:
         return np.exp(2j * np.pi * np.arange(count) / count)
 
     if label == "star":
@@ -29,7 +30,7 @@ def outline(label):
     return around({"triangle": 3, "square": 4}.get(label, 48))
 
 
-def draw(label, side, centre, radius, angle, ink, paper):
+def draw(label: int, side: int, centre: Any, radius: float, angle: float, ink: Any, paper: Any) -> Any:
     picture = Image.new("RGB", (side, side), tuple(paper))
     for scale, colour in [(1, ink), (0.6, paper)][:2 if label == "ring" else 1]:
         corners = side * (centre + scale * radius * np.exp(1j * angle) * outline(label))
@@ -37,7 +38,7 @@ def draw(label, side, centre, radius, angle, ink, paper):
     return picture
 
 
-def random_picture(label):
+def random_picture(label: int) -> Any:
     ink = paper = np.zeros(3, int)
     while np.abs(ink - paper).max() < 90:
         ink, paper = random.randint(0, 256, (2, 3))
@@ -50,12 +51,12 @@ def random_picture(label):
     return np.clip(pixels + random.normal(0, random.uniform(0, 6), pixels.shape), 0, 255).astype(np.float32)
 
 
-def random_batch(count):
+def random_batch(count: int) -> tuple[Any, Any]:
     classes = random.randint(len(LABELS), size=count)
     return np.stack([random_picture(LABELS[index]) for index in classes]), classes
 
 
-def network(weight):
+def network(weight: Callable[[str, str], Any]) -> Any:
     """`weight(layer, name)` gives a variable while training, and a constant in the saved graph."""
     image = tf.placeholder(tf.float32, [None, SIDE, SIDE, 3], name="image")
     with tf.name_scope("centre"):
@@ -70,10 +71,10 @@ def network(weight):
     return image, logits
 
 
-def train(steps=1500, batch=32):
+def train(steps: int = 1500, batch: int = 32) -> Any:
     variables = {}
 
-    def variable(layer, name):
+    def variable(layer: str, name: str) -> Any:
         shape = LAYERS[layer]
         kernel = random.normal(0, np.sqrt(2 / np.prod(shape[:-1])), shape)
         variables[layer, name] = tf.Variable(kernel if name == "kernel" else np.zeros(shape[-1]), dtype=tf.float32)
@@ -94,7 +95,7 @@ def train(steps=1500, batch=32):
         return session.run(variables)
 
 
-def main():
+def main() -> None:
     with tf.Graph().as_default():
         weights = train()
     with tf.Graph().as_default() as graph:
