@@ -1,6 +1,7 @@
 #include "app/model_arguments.h"
 #include "app/subcommands.h"
 #include "engine/io/files.h"
+#include "ui/script/script_pane.h"
 #include "ui/session/examples.h"
 #include "ui/session/text.h"
 #include "ui/window/appearance.h"
@@ -63,7 +64,10 @@ int runWindow(const WindowArguments& arguments)
     QCoreApplication::setApplicationVersion(GRAPHSTEP_VERSION);
     const bool isInteractive = arguments.screenshot.empty();
     choosePlatform(isInteractive);
-    const std::optional<OpenRequest> request = requestOf(arguments);
+    const bool isScript = isScriptFile(arguments.model.file());
+    const std::optional<OpenRequest> request = isScript ? std::nullopt : requestOf(arguments);
+    if (isScript)
+        readFile(arguments.model.file()); // A missing file is the command's failure.
     const QFuture<Document> opening = request ? startOpening(*request) : QFuture<Document>();
 
     int argumentCount = 1;
@@ -83,7 +87,13 @@ int runWindow(const WindowArguments& arguments)
     };
     QObject::connect(&window.documents(), &Documents::opened, &session, runCommands, Qt::SingleShotConnection);
     window.show();
+    if (isScript) {
+        window.script().openFile(pathText(arguments.model.file()));
+        for (const std::string& command : arguments.commands)
+            window.script().command(qt(command));
+    }
     if (isInteractive) {
+        window.recoverScript();
         QTimer::singleShot(0, &appearance, &Appearance::followDesktop);
         return QApplication::exec();
     }

@@ -135,10 +135,18 @@ void withRunner(const std::function<void(const py::module_&)>& work)
 /// Raises at every line while the script is on the stack, so that no handler of its own can keep it going.
 int raiseInScript(PyObject*, PyFrameObject*, int event, PyObject*)
 {
-    if (event != PyTrace_LINE || currentLine() == 0)
+    if ((event != PyTrace_LINE && event != PyTrace_OPCODE) || currentLine() == 0)
         return 0;
     PyErr_SetNone(PyExc_KeyboardInterrupt);
     return -1;
+}
+
+void interrupt(PyThreadState* thread)
+{
+    _PyEval_SetTrace(thread, raiseInScript, nullptr);
+    // A loop of one instruction, such as `while True: pass`, never begins a line.
+    if (auto* frame = reinterpret_cast<PyObject*>(PyThreadState_GetFrame(thread)))
+        py::reinterpret_steal<py::object>(frame).attr("f_trace_opcodes") = true;
 }
 
 /// Ends the script's Python code once its host is stopped.
@@ -151,7 +159,7 @@ public:
             const py::gil_scoped_acquire lock;
             PyThreadState* thread = PyInterpreterState_ThreadHead(PyInterpreterState_Main());
             for (; thread; thread = PyThreadState_Next(thread))
-                _PyEval_SetTrace(thread, raiseInScript, nullptr);
+                interrupt(thread);
         })
     {
     }
@@ -209,6 +217,8 @@ Outcome runScript(const Script& script, const std::shared_ptr<Host>& host)
         std::tie(outcome.status, outcome.error, outcome.line) =
             runner.attr("run")(script.file, py::bytes(script.source), script.generation)
                 .cast<std::tuple<int, std::string, int>>();
+        if (host->isStopped())
+            outcome = {stoppedStatus};
     });
     return outcome;
 }

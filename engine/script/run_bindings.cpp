@@ -1,10 +1,12 @@
 // Running one op at once, and running a graph.
 
+#include "engine/build/editing/surgery.h"
 #include "engine/ops/registry.h"
 #include "engine/run/executor.h"
 #include "engine/script/bindings.h"
 #include "engine/script/python_kernels.h"
 #include "engine/tensor/parallel.h"
+#include "proto/graph.pb.h"
 
 namespace gs::script {
 namespace {
@@ -146,6 +148,17 @@ private:
     PlanPtr m_plan;
 };
 
+/// What the outputs need of a GraphDef, with the store's variables as constants if there is a store.
+MessageRef excerpt(const MessageRef& definition, std::vector<std::string> outputs, const Store* store)
+{
+    const auto def = std::dynamic_pointer_cast<const tensorflow::GraphDef>(copyOf(*definition.message).message);
+    require(def != nullptr, "expected a GraphDef");
+    build::Draft draft({.graph = std::make_shared<Graph>(def)});
+    const build::Cut ends{.outputs = std::move(outputs)};
+    store ? build::freeze(draft, ends, *store->resources) : build::cut(draft, ends);
+    return copyOf(draft.model()->graph().def());
+}
+
 } // namespace
 
 void bindRuns(py::module_& module)
@@ -159,6 +172,7 @@ void bindRuns(py::module_& module)
                       const build::Values&, const std::vector<build::Operation*>&>())
         .def("run", &Program::run)
         .def("listing", &Program::listing);
+    module.def("excerpt", excerpt);
     module.def("show_graph", [](GraphBuilder& builder, const build::Block& graph, int id, std::string title) {
         currentHost()->showGraph({id, std::move(title), builder.snapshot(graph)});
     });

@@ -9,9 +9,9 @@ from typing import Iterator
 
 import _graphstep
 
-from .core import mode
+from .core import dtypes, errors, graph, mode, shapes, tensors, variables
 from .core.exports import ROOTS, Importer, Namespace, find, public_names, publish
-from .core.graph import shown_graphs
+from .graphs import session
 from .plots import pyplot
 
 # Importing a module publishes its names.
@@ -58,17 +58,49 @@ def _matplotlib() -> ModuleType:
     return package
 
 
+def _google() -> ModuleType:
+    """Only text_format, since the real one cannot read our messages."""
+    google, protobuf, text_format = map(Namespace, ("google", "google.protobuf", "google.protobuf.text_format"))
+    vars(text_format).update(dict.fromkeys(["Parse", "Merge"], lambda text, message: message.parse(text, True)),
+                             MessageToString=str)
+    vars(protobuf).update(text_format=text_format)
+    vars(google).update(protobuf=protobuf)
+    return google
+
+
+def _name_classes() -> None:
+    """Tutorials print type(x), so the classes go by the names that they have in TensorFlow."""
+    homes: dict[str, list[type]] = {
+        "framework.ops": [tensors.EagerTensor, tensors.SymbolicTensor, graph.Graph, graph.Operation],
+        "framework.tensor_shape": [shapes.TensorShape, shapes.Dimension],
+        "framework.dtypes": [dtypes.DType],
+        "framework.errors_impl": [errors.OperatorNotAllowedInGraphError, *errors.OpError.__subclasses__()],
+        "ops.resource_variable_ops": [variables.ResourceVariable],
+        "ops.variables": [variables.GraphVariable],
+        "client.session": [session.Session, session.InteractiveSession]}
+    for home, classes in homes.items():
+        for kind in classes:
+            kind.__module__ = f"tensorflow.python.{home}"
+    if mode.generation == 1:
+        for kind, name in (tensors.SymbolicTensor, "Tensor"), (variables.GraphVariable, "RefVariable"):
+            kind.__name__ = kind.__qualname__ = name
+
+
 def importer_for(script: ast.AST, generation: int) -> Importer:
     mode.start_as(generation or generation_of(script))
     ROOTS[mode.generation].__name__ = "tensorflow"
-    return Importer({"tensorflow": ROOTS[mode.generation], "matplotlib": _matplotlib()})
+    _name_classes()
+    packages = {"tensorflow": ROOTS[mode.generation], "matplotlib": _matplotlib()}
+    if any(path[:2] == ["google", "protobuf"] for path in _used_names(script)):
+        packages["google"] = _google()
+    return Importer(packages)
 
 
 def finish() -> None:
     """Hands the window the graphs, and the figures that the script did not show."""
-    for graph in shown_graphs:
-        if graph.block.size():
-            _graphstep.show_graph(graph.builder, graph.block, graph.id, graph.title)
+    for shown in graph.shown_graphs:
+        if shown.block.size():
+            _graphstep.show_graph(shown.builder, shown.block, shown.id, shown.title)
     if _graphstep.is_in_window():
         pyplot.show()
 

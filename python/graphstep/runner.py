@@ -12,7 +12,7 @@ from typing import Any
 
 import _graphstep
 
-_STAND_INS = ("graphstep", "tensorflow", "matplotlib")
+_STAND_INS = ("graphstep", "tensorflow", "matplotlib", "google")
 _undo: list[Any] = []
 
 
@@ -98,7 +98,7 @@ def _report(error: BaseException, file: str) -> tuple[int, str, int]:
         part = part.__cause__ or part.__context__
     sys.stdout.flush()
     text = "".join(whole.format())
-    sys.stderr.write(text.replace("_graphstep.Failure", "ValueError").replace("graphstep.core.", "tf."))
+    sys.stderr.write(text.replace("_graphstep.Failure", "ValueError"))
     lines = [frame.lineno for frame in whole.stack if frame.filename == file]
     if isinstance(error, SyntaxError) and error.filename == file:
         return 1, f"SyntaxError: {error.msg}", error.lineno or 0

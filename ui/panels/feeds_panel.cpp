@@ -109,7 +109,9 @@ void FeedsPanel::addFeed(QVBoxLayout& column, const RunSetup::Input& input)
     field->setText(qt(input.text));
     field->setCursorPosition(0);
     field->setAcceptDrops(false);
-    field->setPlaceholderText(input.isFromArchive ? "from the .npz file" : "the graph's default");
+    field->setPlaceholderText(input.isFromArchive
+                                  ? (snapshot().options.feedFiles.empty() ? "from the script" : "from the .npz file")
+                                  : "the graph's default");
     field->setToolTip("A number, a list such as [1, 2], zeros, ones, random, or @ and a file's name");
     connect(field, &QLineEdit::editingFinished, this, [this, field, tensor] {
         if (!field->isModified() || !m_setup)

@@ -39,6 +39,21 @@ void addImage(PlotData& data, const Tensor& image)
     }
 }
 
+/// The axis would otherwise end in the middle of the outer bars.
+void standBarsFree(PlotData& data)
+{
+    data.kind = PlotKind::Bar;
+    std::vector<double> ends;
+    for (const Series& series : data.series) {
+        for (const double x : series.x)
+            ends.insert(ends.end(), {x - series.style->barWidth, x + series.style->barWidth});
+    }
+    if (ends.empty())
+        return;
+    data.limits[0] = data.limits[0].value_or(std::ranges::min(ends));
+    data.limits[1] = data.limits[1].value_or(std::ranges::max(ends));
+}
+
 PlotData plotOf(const script::Axes& axes)
 {
     PlotData data{.title = QString::fromStdString(axes.title),
@@ -53,7 +68,7 @@ PlotData plotOf(const script::Axes& axes)
         data.xTicks[position] = QString::fromStdString(label);
     std::ranges::transform(axes.marks, std::back_inserter(data.series), seriesOf);
     if (!axes.marks.empty() && std::ranges::all_of(axes.marks, &script::Marks::barWidth))
-        data.kind = PlotKind::Bar;
+        standBarsFree(data);
     if (axes.image.hasValue())
         addImage(data, axes.image);
     return data;

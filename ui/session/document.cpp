@@ -56,6 +56,11 @@ Document open(const OpenRequest& request)
 
 } // namespace
 
+bool isScriptFile(const std::filesystem::path& file)
+{
+    return file.extension() == ".py";
+}
+
 QFuture<Document> startOpening(OpenRequest request)
 {
     return QtConcurrent::run([request = std::move(request)] {

@@ -26,6 +26,8 @@ struct Document {
     QString failure;
 };
 
+bool isScriptFile(const std::filesystem::path& file);
+
 /// Reads on another thread. It needs no QApplication, so it can overlap the program's start.
 QFuture<Document> startOpening(OpenRequest request);
 

@@ -77,6 +77,14 @@ void Docks::raise(const QString& name)
         dock->raise();
 }
 
+void Docks::enlarge(const QString& name, QSize size)
+{
+    QDockWidget* dock = m_docks.at(name);
+    size = size.expandedTo(dock->size());
+    m_window.resizeDocks({dock}, {size.width()}, Qt::Horizontal);
+    m_window.resizeDocks({dock}, {size.height()}, Qt::Vertical);
+}
+
 void Docks::setAvailable(bool isAvailable)
 {
     if (std::exchange(m_isAvailable, isAvailable) == isAvailable)

@@ -25,6 +25,8 @@ public:
     QWidget* bringUp(const QString& name);
     /// Brings it to the front, unless the user has closed it.
     void raise(const QString& name);
+    /// Makes its place at least this large.
+    void enlarge(const QString& name, QSize size);
     /// While there is nothing to show, all are put away. They come back as they were.
     void setAvailable(bool isAvailable);
     void fillMenu(QMenu& menu);

@@ -51,7 +51,10 @@ QStringList Documents::recentFiles()
 
 void Documents::openFile(const QString& file)
 {
-    open({.file = toPath(file), .usesMemory = m_usesMemory});
+    if (isScriptFile(toPath(file)))
+        emit scriptRequested(file);
+    else
+        open({.file = toPath(file), .usesMemory = m_usesMemory});
 }
 
 void Documents::open(const OpenRequest& request)
@@ -71,6 +74,8 @@ void Documents::open(QFuture<Document> opening)
             adopt(document);
         else
             emit noticed({Notice::Kind::Error, document.failure});
+        if (document.model)
+            emit modelOpened(document.example);
         emit changed();
         emit opened();
     });
@@ -100,11 +105,12 @@ void Documents::cancel()
     emit changed();
 }
 
-void Documents::close()
+void Documents::close(const std::function<void()>& goOn)
 {
-    whenSaved([this] {
+    whenSaved([this, goOn] {
         cancel();
         adopt({});
+        goOn();
         emit changed();
     });
 }
@@ -169,6 +175,8 @@ Project Documents::currentProject() const
 
 void Documents::rememberSettings()
 {
+    if (m_session.project().model.empty())
+        return; // A script's graph has no file to be known by.
     if (!m_usesMemory || !m_session.model() || !m_projectFile.empty() || m_editor.shows(m_session.model()))
         return;
     try {

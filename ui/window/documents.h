@@ -25,7 +25,7 @@ public:
     void reload(const std::function<void(Project&)>& edit = {});
     void cancel();
     /// These two go on once the user has said what is to become of unsaved changes.
-    void close();
+    void close(const std::function<void()>& goOn = [] {});
     void whenSaved(const std::function<void()>& goOn);
     void save();
     void saveAs();
@@ -46,6 +46,9 @@ signals:
     /// Loading has begun or ended, or the title may have changed.
     void changed();
     void opened();
+    void modelOpened(const gs::Example* example);
+    /// A Python file has been asked for, or with no name a new script.
+    void scriptRequested(const QString& file);
     void noticed(const gs::Notice& notice);
 
 private:

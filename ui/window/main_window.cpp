@@ -16,6 +16,8 @@
 #include "ui/panels/timeline_bar.h"
 #include "ui/panels/variables_panel.h"
 #include "ui/panels/watches_panel.h"
+#include "ui/script/figures_view.h"
+#include "ui/script/script_pane.h"
 #include "ui/tensors/tensor_view.h"
 #include "ui/window/drops.h"
 #include "ui/window/part_chooser.h"
@@ -57,6 +59,7 @@ MainWindow::MainWindow(DebugSession& session, Appearance& appearance)
     buildToolBar();
     buildCentre();
     setStatusBar(new StatusLine(session, m_documents, *m_view));
+    followScripts();
     showRunOnPicture(session, m_focus);
     raisePanelsWhenUseful();
     followEditor();
@@ -78,6 +81,7 @@ MainWindow::~MainWindow()
 {
     // The child widgets refer to members, so they must go first.
     m_session.disconnect();
+    m_runActions->setScript(m_script = nullptr);
     m_docks.clear();
     delete statusBar();
     delete m_runActions;
@@ -100,6 +104,8 @@ std::vector<Docks::Entry> MainWindow::panels()
         {"Plot", Bottom, maker<PlotPanel>(m_session, m_focus), true},
         {"History", Bottom, maker<HistoryPanel>(m_session, m_focus), true},
         {"Variables", Bottom, maker<VariablesPanel>(m_session, m_focus)},
+        {"Script", LeftTop, [this] { return buildScriptPane(); }},
+        {"Figures", Bottom, [] { return new FiguresView; }, true},
         {"Profile", Bottom, maker<ProfilePanel>(m_session, m_focus), true},
         {"Compare", Bottom, maker<ComparisonPanel>(m_session, m_focus), true},
         {"Edit", Right, [this] { return new EditPanel(m_documents.editor()); }},
@@ -159,26 +165,33 @@ void MainWindow::raisePanelsWhenUseful()
 void MainWindow::followDocument()
 {
     const bool isOpen = m_session.model() != nullptr;
-    const Page page = isOpen || m_documents.isLoading() ? Picture : Welcome;
+    const Page page = isOpen || m_documents.isLoading() || isScriptInCharge() ? Picture : Welcome;
     if (m_pages->currentIndex() != page) {
         m_pages->setCurrentIndex(page);
         m_view->viewport()->setFocus();
     }
     m_docks.setAvailable(page == Picture);
     for (QAction* action : m_modelActions)
-        action->setEnabled(isOpen);
-    setWindowTitle(isOpen ? m_documents.title() + "[*] – GraphStep" : "GraphStep[*]");
-    setWindowModified(m_documents.isModified());
+        action->setEnabled(isOpen || isScriptInCharge());
+    const QString title = isScriptInCharge() ? m_script->title() : m_documents.title();
+    setWindowTitle(title.isEmpty() ? "GraphStep[*]" : title + "[*] – GraphStep");
+    setWindowModified(m_documents.isModified() || (m_script && m_script->file().isModified()));
 }
 
 bool MainWindow::isSettled() const
 {
     return !m_documents.isLoading() && m_session.isIdle() && m_documents.editor().isIdle() && m_view->isSettled()
-        && std::ranges::all_of(findChildren<TensorView*>(), &TensorView::isSettled);
+        && std::ranges::all_of(findChildren<TensorView*>(), &TensorView::isSettled)
+        && (!m_script || m_script->isSettled());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (m_script && m_script->file().isModified()) {
+        event->ignore();
+        m_script->whenClosed([this] { QTimer::singleShot(0, this, &QWidget::close); });
+        return;
+    }
     if (m_documents.isModified() && !m_mayClose) {
         event->ignore();
         m_documents.whenSaved([this] {

@@ -10,6 +10,7 @@ namespace gs {
 class Appearance;
 class EditActions;
 class RunActions;
+class ScriptPane;
 
 /// Puts the picture, the panels and the menus together.
 class MainWindow : public QMainWindow {
@@ -20,11 +21,19 @@ public:
 
     Documents& documents() { return m_documents; }
     GraphView& view() const { return *m_view; }
+    /// Built on first use.
+    ScriptPane& script();
+    /// Brings back the text of a script that a crash left unsaved.
+    void recoverScript();
     /// Nothing is being opened, run, laid out or computed for a panel.
     bool isSettled() const;
 
 private:
     std::vector<Docks::Entry> panels();
+    QWidget* buildScriptPane();
+    void followScripts();
+    bool isScriptInCharge() const;
+    void save(bool asksForName);
     void buildCentre();
     void buildFileMenu(QMenu& menu);
     void buildMenus(Appearance& appearance);
@@ -50,6 +59,7 @@ private:
     Docks m_docks;
     QStackedWidget* m_pages = nullptr;
     NoticeBar* m_notice = nullptr;
+    ScriptPane* m_script = nullptr;
     QAction* m_openFile = nullptr;
     QAction* m_openFolder = nullptr;
     QAction* m_palette = nullptr;

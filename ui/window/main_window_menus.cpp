@@ -2,6 +2,7 @@
 #include "ui/panels/comparison_panel.h"
 #include "ui/panels/plot_panel.h"
 #include "ui/panels/profile_panel.h"
+#include "ui/script/script_pane.h"
 #include "ui/session/examples.h"
 #include "ui/window/appearance.h"
 #include "ui/window/command_palette.h"
@@ -51,8 +52,9 @@ void MainWindow::buildFileMenu(QMenu& menu)
     };
     addItem(menu, "newGraph", "&New Graph", QKeySequence::New,
             [this] { m_documents.whenSaved([this] { m_documents.editor().startEmpty(); }); });
-    m_openFile = addItem(menu, "open", "&Open…", QKeySequence::Open, [ask] { ask("Open a Model or Project"); });
+    m_openFile = addItem(menu, "open", "&Open…", QKeySequence::Open, [ask] { ask("Open a Model, Project or Script"); });
     m_openFile->setIcon(themedIcon("open"));
+    addItem(menu, "newScript", "New Scrip&t", {"Ctrl+T"}, [this] { script().openNew(); });
     m_openFolder = addItem(menu, "openFolder", "Open a &Folder…", {"Ctrl+Shift+O"},
                            [ask] { ask("Open a SavedModel or Log Folder")->setFileMode(QFileDialog::Directory); });
     QMenu* recent = menu.addMenu("Open &Recent");
@@ -61,16 +63,18 @@ void MainWindow::buildFileMenu(QMenu& menu)
     QMenu* bundled = menu.addMenu("Open an E&xample");
     for (const Example& example : examples())
         bundled->addAction(example.title, this, [this, &example] { m_documents.open({.example = &example}); });
-    forModel(addItem(menu, "reload", "Re&load", {"Ctrl+R"}, [this] { m_documents.reload(); }));
+    forModel(addItem(menu, "reload", "Re&load", {"Ctrl+R"},
+                     [this] { isScriptInCharge() ? m_script->run() : m_documents.reload(); }));
     menu.addSeparator();
-    forModel(addItem(menu, "save", "&Save Project", QKeySequence::Save, [this] { m_documents.save(); }));
-    forModel(addItem(menu, "saveAs", "Save Project &As…", {"Ctrl+Shift+S"}, [this] { m_documents.saveAs(); }));
+    forModel(addItem(menu, "save", "&Save Project", QKeySequence::Save, [this] { save(false); }));
+    forModel(addItem(menu, "saveAs", "Save Project &As…", {"Ctrl+Shift+S"}, [this] { save(true); }));
     menu.addSeparator();
     menu.addAction(m_view->action("exportFigure"));
     forModel(addItem(menu, "exportPlot", "Export the &Plot…", {},
                      [this] { static_cast<PlotPanel*>(m_docks.bringUp("Plot"))->exportPlot(); }));
     menu.addSeparator();
-    forModel(addItem(menu, "close", "&Close", {"Ctrl+W"}, [this] { m_documents.close(); }));
+    forModel(addItem(menu, "close", "&Close", {"Ctrl+W"},
+                     [this] { isScriptInCharge() ? m_script->whenClosed([] {}) : m_documents.close(); }));
     addItem(menu, "quit", "&Quit", {"Ctrl+Q"}, [this] { close(); });
 }
 

@@ -1,6 +1,7 @@
 #include "ui/window/run_actions.h"
 
 #include "ui/panels/forms.h"
+#include "ui/script/script_pane.h"
 #include "ui/session/text.h"
 #include "ui/window/picture_marks.h"
 
@@ -32,6 +33,15 @@ RunActions::RunActions(DebugSession& session, Focus& focus, QWidget& window)
         menu->insertSeparator(first);
     });
     update();
+}
+
+void RunActions::setScript(ScriptPane* script)
+{
+    m_script = script;
+    if (!script)
+        return;
+    connect(script, &ScriptPane::changed, this, &RunActions::update);
+    connect(qApp, &QApplication::focusChanged, script, [this] { update(); });
 }
 
 QAction* RunActions::add(const Look& look, Condition isEnabled, std::function<void()> act)
@@ -72,12 +82,12 @@ void RunActions::addMoves()
     const auto mover = [this](const char* command) { return [this, command] { move(command); }; };
 
     m_run = add({"run", "&Run or Continue", "Run", "F5", "run", &Theme::success}, always, [this] {
-        if (!m_session.isRunning())
+        if (!(m_script && m_script->runOrGoOn()) && !m_session.isRunning())
             move(snapshot().isPaused() && !snapshot().moment->stop.error ? "continue" : "run");
     });
     add({"restart", "Run from the &Start", "Restart", "Ctrl+Shift+F5", "restart"}, always, [this] {
         m_session.interrupt();
-        move("run");
+        m_script && m_script->isInCharge() ? m_script->run() : move("run");
     });
     add({"runMany", "Run &Many Times…", {}, "Ctrl+F5"}, always, [this] { askForRunCount(&m_window, m_session); });
     add(
@@ -87,6 +97,8 @@ void RunActions::addMoves()
         {"stop", "S&top", "Stop", "Shift+F5", "stop", &Theme::error},
         [this] { return snapshot().hasRun() || m_session.isRunning(); },
         [this] {
+            if (m_script)
+                m_script->stop();
             m_session.interrupt();
             m_session.command("stop");
         });
@@ -117,8 +129,10 @@ void RunActions::addSearches()
 void RunActions::addBreakpointActions()
 {
     const auto hasSelection = [this] { return !selectedName().isEmpty(); };
-    add({"toggleBreakpoint", "Toggle &Breakpoint", {}, "F9", "breakpoint", &Theme::error}, hasSelection,
-        [this] { toggleBreakpoint(m_focus.node(), selectedName()); });
+    add({"toggleBreakpoint", "Toggle &Breakpoint", {}, "F9", "breakpoint", &Theme::error}, hasSelection, [this] {
+        if (!m_script || !m_script->toggleBreakpoint())
+            toggleBreakpoint(m_focus.node(), selectedName());
+    });
     add({"editBreakpoint", "Break at an &Iteration or Value…", {}, "Shift+F9"}, hasSelection, [this] {
         askForBreakpoint(&m_window, m_session, selectedName(), breakpointsOn(m_focus.node(), selectedName()));
     });
@@ -199,7 +213,7 @@ void RunActions::toggleBreakpoint(NodeRef node, const QString& name)
 void RunActions::update()
 {
     for (const auto& [action, isEnabled] : m_conditions)
-        action->setEnabled(m_session.model() && isEnabled());
+        action->setEnabled((m_session.model() && isEnabled()) || (m_script && m_script->offers(action->objectName())));
     for (const auto& [kind, action] : m_standingStops)
         action->setChecked(std::ranges::count(snapshot().breakpoints, kind, &Breakpoint::kind) > 0);
     m_run->setIconText(snapshot().isPaused() && !snapshot().moment->stop.error ? "Continue" : "Run");

@@ -8,11 +8,15 @@ class QToolBar;
 
 namespace gs {
 
+class ScriptPane;
+
 /// The actions that run the graph or act on the selection. Each gives the session a console command.
 class RunActions : public QObject {
 public:
     RunActions(DebugSession& session, Focus& focus, QWidget& window);
 
+    /// Run, Restart, Stop and Toggle Breakpoint act on the script where it is their turn.
+    void setScript(ScriptPane* script);
     void fillRunMenu(QMenu& menu) const;
     void fillInspectMenu(QMenu& menu) const;
     void fillToolBar(QToolBar& toolBar) const;
@@ -51,6 +55,7 @@ private:
     QWidget& m_window;
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     QAction* m_run = nullptr;
+    ScriptPane* m_script = nullptr;
     std::map<Breakpoint::Kind, QAction*> m_standingStops;
 };
 

@@ -118,6 +118,8 @@ QLayout* WelcomePage::makeOpeners()
     column->addWidget(heading("Your model"));
     column->addWidget(new Card("open", "Open a file…", "Or drop one here: .pb, .meta, a checkpoint", true,
                                [this] { m_openFile.trigger(); }));
+    column->addWidget(new Card("run", "Paste a script", "TensorFlow 1 or 2 code, as it is", true,
+                               [this] { emit m_documents.scriptRequested({}); }));
     column->addWidget(new Card("open", "Open a folder…", "A SavedModel, or TensorBoard logs", true,
                                [this] { m_openFolder.trigger(); }));
     column->addWidget(new Card("edit", "Build a graph", "Add ops by name, and wire them", true,

@@ -40,6 +40,11 @@ def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Any:
     return op("Placeholder", dtype=dtype, shape=TensorShape(shape), name=name)
 
 
+@export(v1="placeholder_with_default")
+def placeholder_with_default(input: Any, shape: Any, name: str | None = None) -> Any:
+    return op("PlaceholderWithDefault", input, shape=TensorShape(shape), name=name)
+
+
 def shape_input(shape: Any, name: str = "shape") -> Any:
     """A shape in any of its spellings, as a vector."""
     if holds_tensor(shape):
@@ -55,8 +60,7 @@ def _filler(default_name: str, number: int) -> Callable[..., Any]:
         most_listed_elements = 1000
         with name_scope(name, default_name, [shape]) as scope:
             if not holds_tensor(shape) and (TensorShape(shape).num_elements() or 0) < most_listed_elements:
-                return constant(value, dtype, shape if TensorShape(shape).num_elements() else None, scope) \
-                    if TensorShape(shape).num_elements() != 0 else constant([], dtype, shape, scope)
+                return from_array(from_numpy(np.full(TensorShape(shape).as_list(), value), dtype), scope)
             return op("Fill", shape_input(shape, "shape_as_tensor"), constant(value, dtype), name=scope)
 
     def fill_like(input: Any = None, dtype: Any = None, name: str | None = None, optimize: bool = True,

@@ -81,18 +81,14 @@ def make_tensor_proto(values: Any, dtype: Any = None) -> Any:
     return messages.wrap(_graphstep.tensor_message(to_array(values, dtype and dtypes.as_dtype(dtype))))
 
 
-@export(v1="graph_util.extract_sub_graph")
+@export("python.framework.graph_util.extract_sub_graph", v1="graph_util.extract_sub_graph")
 def extract_sub_graph(graph_def: Any, dest_nodes: Any) -> Any:
-    nodes, needed, pending = {node.name: node for node in graph_def.node}, set(), list(dest_nodes)
-    while pending:
-        name = pending.pop().lstrip("^").partition(":")[0]
-        if name not in nodes:
-            raise AssertionError(f"{name} is not in graph")
-        if name not in needed:
-            needed.add(name)
-            pending += nodes[name].input
-    return type(graph_def)(node=[node for node in graph_def.node if node.name in needed], library=graph_def.library,
-                           versions=graph_def.versions)
+    return messages.wrap(_graphstep.excerpt(graph_def.raw(), dest_nodes, None))
+
+
+@export("python.framework.graph_util.convert_variables_to_constants", v1="graph_util.convert_variables_to_constants")
+def convert_variables_to_constants(sess: Any, input_graph_def: Any, output_node_names: Any) -> Any:
+    return messages.wrap(_graphstep.excerpt(input_graph_def.raw(), output_node_names, sess.open_store()))
 
 
 @export(v1="summary.FileWriter")

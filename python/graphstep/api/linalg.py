@@ -11,7 +11,7 @@ from ..core.exports import export
 from ..core.ops import convert_to_tensor, dtype_within, op
 from ..core.scopes import name_scope
 from .arrays import moved_axis, rank_of, sizes_of, transpose
-from .math import absolute, reduce_max, reduce_sum
+from .math import absolute, cast, reduce_max, reduce_sum
 
 
 @export("matmul linalg.matmul")
@@ -128,3 +128,25 @@ def logdet(matrix: Any, name: str | None = None) -> Any:
 @export("linalg.cholesky_solve", v1="cholesky_solve")
 def cholesky_solve(chol: Any, rhs: Any, name: str | None = None) -> Any:
     return op("MatrixTriangularSolve", chol, op("MatrixTriangularSolve", chol, rhs), adjoint=True, name=name)
+
+
+@export("linalg.pinv")
+def pinv(a: Any, rcond: Any = None, name: str | None = None) -> Any:
+    with name_scope(name, "pinv", [a]):
+        a = convert_to_tensor(a)
+        values, left, right = svd(a)
+        if rcond is None:
+            rcond = 10 * max(a.shape.as_list()[-2:]) * float(np.finfo(a.dtype.as_numpy_dtype).eps)
+        kept = op("SelectV2", values > rcond * reduce_max(values, -1, True), values, np.inf)
+        return matmul(right / op("ExpandDims", kept, -2), left, adjoint_b=True)
+
+
+@export("linalg.matrix_rank")
+def matrix_rank(a: Any, tol: Any = None, name: str | None = None) -> Any:
+    with name_scope(name, "matrix_rank", [a]):
+        a = convert_to_tensor(a)
+        values = svd(a, compute_uv=False)
+        if tol is None:
+            tol = max(a.shape.as_list()[-2:]) * float(np.finfo(a.dtype.as_numpy_dtype).eps) * reduce_max(values, -1,
+                                                                                                         True)
+        return reduce_sum(cast(values > tol, "int32"), -1)

@@ -118,3 +118,8 @@ publish(lambda: "", "test.gpu_device_name")
 publish(lambda text, encoding="utf-8": text.decode(encoding) if isinstance(text, bytes) else text,
         "compat.as_str compat.as_text")
 publish(lambda text, encoding="utf-8": text.encode(encoding) if isinstance(text, str) else text, "compat.as_bytes")
+
+
+@export(v1="app.run")
+def run_main(main: Any = None, argv: Any = None) -> None:
+    sys.exit((main or sys.modules["__main__"].main)(argv or sys.argv))

@@ -9,6 +9,7 @@ from ..core.exports import export
 from ..core.graph import current_root, get_default_graph, outermost_root
 from ..core.ops import convert_to_tensor, eager_op, op
 from ..core.scopes import name_scope
+from ..core.variables import Variable
 from .creation import shape_input
 
 _DEFAULT_SEED = 87654321
@@ -125,3 +126,38 @@ def gamma(shape: Any, alpha: Any, beta: Any = None, dtype: Any = dtypes.float32,
 @export("random.poisson")
 def poisson(shape: Any, lam: Any, dtype: Any = dtypes.float32, seed: int | None = None, name: str | None = None) -> Any:
     return op("RandomPoissonV2", shape_input(shape), lam, dtype=dtype, name=name, **_seeds(seed))
+
+
+@export("random.Generator random.experimental.Generator")
+class Generator:
+    """A Philox stream whose state is a variable."""
+
+    def __init__(self, state: Any, alg: Any = None) -> None:
+        self.state = Variable(state, False, dtype=dtypes.int64, name="StateVar")
+
+    @classmethod
+    def from_seed(cls, seed: int, alg: Any = None) -> Generator:
+        return cls([seed, 0, 0])
+
+    @classmethod
+    def from_non_deterministic_state(cls, alg: Any = None) -> Generator:
+        return cls([random.getrandbits(63) for _ in range(3)])
+
+    def reset_from_seed(self, seed: int) -> None:
+        self.state.assign([seed, 0, 0])
+
+    def _drawn(self, op_type: str, shape: Any, *limits: Any, **attrs: Any) -> Any:
+        philox = 1
+        return op(op_type, self.state, philox, shape_input(shape), *limits, **attrs)
+
+    def normal(self, shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = dtypes.float32) -> Any:
+        return self._drawn("StatefulStandardNormalV2", shape, dtype=dtype) * stddev + mean
+
+    def truncated_normal(self, shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = dtypes.float32) -> Any:
+        return self._drawn("StatefulTruncatedNormal", shape, dtype=dtype) * stddev + mean
+
+    def uniform(self, shape: Any, minval: Any = 0, maxval: Any = None, dtype: Any = dtypes.float32) -> Any:
+        low, high = (convert_to_tensor(limit, dtype) for limit in (minval, 1 if maxval is None else maxval))
+        if low.dtype.is_integer:
+            return self._drawn("StatefulUniformInt", shape, low, high)
+        return self._drawn("StatefulUniform", shape, dtype=dtype) * (high - low) + low

@@ -57,5 +57,7 @@ _KINDS = {"has not been initialised": FailedPreconditionError, "end of sequence"
 def run_error(failure: Exception, op: Any = None, op_type: str = "") -> OpError:
     """What TensorFlow would raise for an op that failed in the engine."""
     message = failure.args[0]
+    if "the script was stopped" in message:
+        raise KeyboardInterrupt
     kind = next((kind for words, kind in _KINDS.items() if words in message.lower()), InvalidArgumentError)
     return kind(None, op, f"{message} [Op:{op_type}]" if op_type else message)

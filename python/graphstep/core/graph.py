@@ -19,6 +19,7 @@ graph_stack: list[Graph | None] = []
 session_stack: list[Any] = []
 shown_graphs: list[Graph] = []
 _graph_ids = itertools.count(1)
+_graph_numbers = itertools.count(1)
 
 
 @export("Operation")
@@ -75,7 +76,7 @@ class Graph:
     takes_outsiders = False
     """Tensors of other graphs, and eager ones, may be used here: each gets a stand-in."""
 
-    def __init__(self) -> None:
+    def __init__(self, title: str = "") -> None:
         self.builder = _graphstep.Builder()
         self.context = self.builder.context()
         self.root = self
@@ -92,7 +93,7 @@ class Graph:
         self._operations: dict[_graphstep.Operation, Operation] = {}
         self._collections: dict[Any, list[Any]] = {}
         if not self.takes_outsiders:
-            self.show_as(f"Graph {self.id}")
+            self.show_as(title or f"Graph {next(_graph_numbers)}")
 
     def show_as(self, title: str) -> None:
         self.title = title
@@ -248,8 +249,12 @@ class FuncGraph(Graph):
 
     def __init__(self, root: Graph, block: _graphstep.Block) -> None:
         vars(self).update(vars(root), block=block, id=next(_graph_ids))
+        self.name = ""
         self.inputs: list[SymbolicTensor] = []
         self.outputs: list[SymbolicTensor] = []
+
+    def __str__(self) -> str:
+        return f"FuncGraph(name={self.name}, id={id(self)})"
 
 
 def _name_for(outsider: Tensor) -> str:
@@ -271,8 +276,7 @@ def using_graph(root: Graph | None, given: Any = None) -> Iterator[Any]:
 
 def _default_root() -> Graph:
     if not _default:
-        _default.append(Graph())
-        _default[0].show_as("Default graph")
+        _default.append(Graph("Default graph"))
     return _default[0]
 
 

@@ -116,6 +116,12 @@ class ResourceVariable(Variable):
         self.handle.variable = self
         weakref.finalize(self.handle, _abandoned.append, self.handle.array).atexit = False
 
+    def _refuse_rebinding(self, other: Any) -> Any:
+        raise RuntimeError("`variable += value` with `tf.Variable`s is not supported. Use `variable.assign_add(value)` "
+                           "to modify the variable, or `out = variable + value` for a new tensor.")
+
+    __iadd__ = __isub__ = __imul__ = __itruediv__ = _refuse_rebinding
+
     def __deepcopy__(self, memo: Any) -> Variable:
         return ResourceVariable(self, self.trainable, name=self.name.partition(":")[0])
 

@@ -61,7 +61,7 @@ class ConcreteFunction:
         self.name, block, arguments, captures, results, _ = self._raw.parts()
         graph = root.view(block)
         assert isinstance(graph, FuncGraph)
-        self.graph = graph
+        self.graph, graph.name = graph, name
         self.inputs = graph.inputs = list(map(root.tensor, arguments))
         self.outputs = graph.outputs = list(map(root.tensor, results))
         self.structured_outputs = rebuilt(self._results, self.outputs)

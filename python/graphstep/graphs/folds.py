@@ -5,7 +5,7 @@ from typing import Any, Callable
 
 from ..core import nest
 from ..core.exports import export
-from ..core.graph import get_static_value
+from ..core.graph import OpenGraph, get_static_value, using_graph
 from ..core.ops import convert_to_tensor, op
 from ..core.scopes import name_scope
 from .control_flow import as_tensors, while_loop
@@ -53,6 +53,14 @@ def map_fn(fn: Callable[[Any], Any], elems: Any, dtype: Any = None, parallel_ite
         return _stacked(while_loop(lambda index, _: index < rows.count,
                                    lambda index, arrays: (index + 1, _written(arrays, index, fn(rows.at(index)))),
                                    (0, arrays))[1])
+
+
+@export("vectorized_map")
+def vectorized_map(fn: Callable[[Any], Any], elems: Any, fallback_to_while_loop: bool = True) -> Any:
+    """A plain loop, with the same results. A trial on the first row, in no graph of the user's, tells their dtypes."""
+    with using_graph(OpenGraph()):
+        first = as_tensors(fn(_Rows(elems).at(0)))
+    return map_fn(fn, elems, nest.map_structure(lambda tensor: tensor.dtype, first))
 
 
 @export("scan")

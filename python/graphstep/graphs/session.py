@@ -39,16 +39,20 @@ class Session:
     def graph_def(self) -> Any:
         return self.graph.as_graph_def()
 
-    def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
+    def open_store(self) -> _graphstep.Store:
         if self._store is None:
             raise RuntimeError("Attempted to use a closed Session.")
+        return self._store
+
+    def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
+        store = self.open_store()
         wanted = list(map(self.graph.as_graph_element, nest.flatten(fetches)))
         feeds = dict(self._feeds(feed_dict or {}))
         tensors = [item.value for item in wanted if isinstance(item, SymbolicTensor)]
         targets = [item.raw for item in wanted if isinstance(item, Operation)]
         key = tuple(feeds), tuple(tensors), tuple(targets)
         if key not in self._programs:
-            self._remember(key, self._store)
+            self._remember(key, store)
         try:
             arrays = iter(self._programs[key].run(list(feeds.values())))
         except _graphstep.Failure as failure:
