@@ -3,6 +3,7 @@
 #include "engine/analysis/model.h"
 
 #include <set>
+#include <unordered_set>
 
 namespace tensorflow {
 class FunctionDef;
