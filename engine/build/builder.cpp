@@ -53,7 +53,7 @@ void writeAttrs(NodeDef& def, const OpSignature& signature, const Attrs& given, 
                 attr.name);
 }
 
-Value resolve(Builder& builder, const Operand& operand, const Typing::Slot& slot, const std::string& scope)
+Value resolve(Builder& builder, const Operand& operand, const Typing::Place& place, const std::string& scope)
 {
     if (operand.value && operand.value.op->block == builder.context().block)
         return operand.value;
@@ -61,8 +61,9 @@ Value resolve(Builder& builder, const Operand& operand, const Typing::Slot& slot
     builder.context().nameScope = scope + '/';
     if (operand.value)
         return builder.capture(operand.value);
-    return builder.constant(operand.literal.dtype() == slot.dtype ? operand.literal : cast(operand.literal, slot.dtype),
-                            slot.position < 0 ? slot.arg->name : fmt::format("{}_{}", slot.arg->name, slot.position));
+    return builder.constant(
+        operand.literal.dtype() == place.dtype ? operand.literal : cast(operand.literal, place.dtype),
+        place.position < 0 ? place.arg->name : fmt::format("{}_{}", place.arg->name, place.position));
 }
 
 void addControls(Operation& operation, std::span<Operation* const> controls)
@@ -117,11 +118,11 @@ void assemble(Builder& builder, const OpRequest& request, Operation& operation, 
     writeAttrs(def, *signature, request.attrs, typing.attrs);
 
     for (size_t input = 0; input < request.inputs.size(); ++input) {
-        const Typing::Slot& slot = typing.slots[input];
-        const Value value = resolve(builder, request.inputs[input], slot, def.name());
-        if (slot.arg->isRef && !value.isReference())
-            throw TypeMismatch(fmt::format("the input '{}' of {} must be a variable, but {} is not one", slot.arg->name,
-                                           request.op, value.name()));
+        const Typing::Place& place = typing.places[input];
+        const Value value = resolve(builder, request.inputs[input], place, def.name());
+        if (place.arg->isRef && !value.isReference())
+            throw TypeMismatch(fmt::format("the input '{}' of {} must be a variable, but {} is not one",
+                                           place.arg->name, request.op, value.name()));
         operation.inputs.push_back(value);
     }
     if (!request.controls.empty() || !builder.context().controls.empty()) {

@@ -3,30 +3,25 @@
 namespace gs::build {
 namespace {
 
-bool isList(const ArgSignature& arg)
-{
-    return !arg.numberAttr.empty() || !arg.typeListAttr.empty();
-}
-
-std::vector<Typing::Slot> layOut(const OpSignature& signature, int count, std::span<const int> listLengths)
+std::vector<Typing::Place> layOut(const OpSignature& signature, int count, std::span<const int> listLengths)
 {
     const int lists = static_cast<int>(std::ranges::count_if(signature.inputs, isList));
     const int singles = static_cast<int>(signature.inputs.size()) - lists;
-    std::vector<Typing::Slot> slots;
-    slots.reserve(count);
+    std::vector<Typing::Place> places;
+    places.reserve(count);
     size_t list = 0;
     for (const ArgSignature& arg : signature.inputs) {
         if (!isList(arg)) {
-            slots.push_back({&arg, -1, arg.type});
+            places.push_back({&arg, -1, arg.type});
             continue;
         }
         const int length = list < listLengths.size() ? listLengths[list++] : (count - singles) / lists;
         for (int position = 0; position < length; ++position)
-            slots.push_back({&arg, position, arg.type});
+            places.push_back({&arg, position, arg.type});
     }
-    require(std::ssize(slots) == count, "{} takes {}{} inputs, but is given {}", signature.name,
+    require(std::ssize(places) == count, "{} takes {}{} inputs, but is given {}", signature.name,
             lists > 0 ? "at least " : "", singles + lists, count);
-    return slots;
+    return places;
 }
 
 [[noreturn]] void mismatch(const OpSignature& signature, const ArgSignature& arg, DType dtype, const std::string& why)
@@ -36,14 +31,14 @@ std::vector<Typing::Slot> layOut(const OpSignature& signature, int count, std::s
 }
 
 /// What the caller says, else the first fixed input, else the op's default, else the first literal.
-DType decide(const OpSignature& signature, const std::string& attr, const std::vector<Typing::Slot>& slots,
+DType decide(const OpSignature& signature, const std::string& attr, const std::vector<Typing::Place>& places,
              std::span<const InputType> inputs, const Attrs& given)
 {
     if (const auto* dtype = std::get_if<DType>(findIn(given, attr)))
         return *dtype;
     DType literal = DType::Invalid;
-    for (size_t input = 0; input < slots.size(); ++input) {
-        if (slots[input].arg->typeAttr != attr)
+    for (size_t input = 0; input < places.size(); ++input) {
+        if (places[input].arg->typeAttr != attr)
             continue;
         if (!inputs[input].isAdaptable)
             return inputs[input].dtype;
@@ -59,7 +54,7 @@ void typeList(const ArgSignature& arg, Typing& typing, std::span<const InputType
 {
     std::vector<DType> dtypes;
     for (size_t input = 0; input < inputs.size(); ++input) {
-        if (typing.slots[input].arg == &arg)
+        if (typing.places[input].arg == &arg)
             dtypes.push_back(inputs[input].dtype);
     }
     if (!arg.numberAttr.empty())
@@ -70,6 +65,11 @@ void typeList(const ArgSignature& arg, Typing& typing, std::span<const InputType
 
 } // namespace
 
+bool isList(const ArgSignature& arg)
+{
+    return !arg.numberAttr.empty() || !arg.typeListAttr.empty();
+}
+
 const Attr* findIn(const Attrs& attrs, std::string_view name)
 {
     const auto found = std::ranges::find(attrs, name, &Attrs::value_type::first);
@@ -79,28 +79,28 @@ const Attr* findIn(const Attrs& attrs, std::string_view name)
 Typing typeInputs(const OpSignature& signature, std::span<const InputType> inputs, const Attrs& given,
                   std::span<const int> listLengths)
 {
-    Typing typing{.slots = layOut(signature, static_cast<int>(inputs.size()), listLengths)};
+    Typing typing{.places = layOut(signature, static_cast<int>(inputs.size()), listLengths)};
     for (const ArgSignature& arg : signature.inputs) {
         if (isList(arg))
             typeList(arg, typing, inputs);
         if (arg.typeAttr.empty() || findIn(typing.attrs, arg.typeAttr))
             continue;
-        if (const DType dtype = decide(signature, arg.typeAttr, typing.slots, inputs, given); dtype != DType::Invalid)
+        if (const DType dtype = decide(signature, arg.typeAttr, typing.places, inputs, given); dtype != DType::Invalid)
             typing.attrs.emplace_back(arg.typeAttr, dtype);
     }
     for (size_t input = 0; input < inputs.size(); ++input) {
-        Typing::Slot& slot = typing.slots[input];
+        Typing::Place& place = typing.places[input];
         const auto [dtype, isAdaptable] = inputs[input];
-        if (!slot.arg->typeListAttr.empty())
-            slot.dtype = dtype;
-        else if (const auto* shared = std::get_if<DType>(findIn(typing.attrs, slot.arg->typeAttr)))
-            slot.dtype = *shared;
-        if (dtype == slot.dtype || dtype == DType::Invalid
-            || (isAdaptable && isNumeric(dtype) && isNumeric(slot.dtype)))
+        if (!place.arg->typeListAttr.empty())
+            place.dtype = dtype;
+        else if (const auto* shared = std::get_if<DType>(findIn(typing.attrs, place.arg->typeAttr)))
+            place.dtype = *shared;
+        if (dtype == place.dtype || dtype == DType::Invalid
+            || (isAdaptable && isNumeric(dtype) && isNumeric(place.dtype)))
             continue;
-        const bool isFixed = slot.arg->typeAttr.empty() || findIn(given, slot.arg->typeAttr);
-        mismatch(signature, *slot.arg, dtype,
-                 fmt::format(fmt::runtime(isFixed ? "must be {}" : "must match the other inputs' {}"), slot.dtype));
+        const bool isFixed = place.arg->typeAttr.empty() || findIn(given, place.arg->typeAttr);
+        mismatch(signature, *place.arg, dtype,
+                 fmt::format(fmt::runtime(isFixed ? "must be {}" : "must match the other inputs' {}"), place.dtype));
     }
     return typing;
 }

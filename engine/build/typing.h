@@ -12,13 +12,13 @@ struct InputType {
 
 /// How a flat list of inputs fits a signature.
 struct Typing {
-    struct Slot {
+    struct Place {
         const ArgSignature* arg;
         int position; ///< Within a list argument; otherwise -1.
         DType dtype;
     };
 
-    std::vector<Slot> slots; ///< One for each input.
+    std::vector<Place> places; ///< One for each input.
     Attrs attrs; ///< The dtypes and list lengths that follow from the inputs.
 };
 
@@ -26,6 +26,7 @@ struct Typing {
 Typing typeInputs(const OpSignature& signature, std::span<const InputType> inputs, const Attrs& given,
                   std::span<const int> listLengths = {});
 
+bool isList(const ArgSignature& arg);
 const Attr* findIn(const Attrs& attrs, std::string_view name);
 
 } // namespace gs::build

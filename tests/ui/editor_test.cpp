@@ -184,6 +184,18 @@ private slots:
         QCOMPARE(namesIn(*openModel(user.file("x.pbtxt").toStdString())), "x");
     }
 
+    void replacedEditsAreOfferedBack()
+    {
+        WindowDriver user;
+        user.press({"Ctrl+N"});
+        add(user, {"x = Const 2"});
+        user.window().documents().open(startOpening({.file = fixture("ui/data/layer.pbtxt").toStdString()}));
+        user.settle();
+        user.click("Bring It Back");
+        QCOMPARE(names(user), "x");
+        QVERIFY(user.window().isWindowModified());
+    }
+
     void unsavedEditsComeBack()
     {
         {

@@ -1,6 +1,7 @@
 #include "ui/editor/edit_panel.h"
 
 #include "engine/build/editing/edits.h"
+#include "engine/build/typing.h"
 #include "ui/editor/edit_line.h"
 #include "ui/session/text.h"
 
@@ -23,10 +24,7 @@ QString summaryOf(const Selection& selection, const Model* model)
 
 bool takesAList(const Node& node)
 {
-    return !node.signature
-        || (!node.hasCallees() && std::ranges::any_of(node.signature->inputs, [](const ArgSignature& arg) {
-               return !arg.numberAttr.empty() || !arg.typeListAttr.empty();
-           }));
+    return !node.signature || (!node.hasCallees() && std::ranges::any_of(node.signature->inputs, build::isList));
 }
 
 } // namespace

@@ -6,6 +6,11 @@
 #include "ui/session/text.h"
 
 namespace gs {
+namespace {
+
+constexpr const char* untitled = "Untitled.pbtxt";
+
+} // namespace
 
 Editor::Editor(DebugSession& session, Focus& focus, QWidget& window)
     : m_session(session)
@@ -22,8 +27,22 @@ Editor::Editor(DebugSession& session, Focus& focus, QWidget& window)
             return;
         m_waiting.clear();
         m_job.cancel();
+        if (isModified() && !m_isDiscarded)
+            offerBack(draftAt(m_position));
         reset(m_session.model());
         setEditing(false);
+    });
+}
+
+void Editor::offerBack(const std::function<build::Draft()>& read)
+{
+    const auto restore = [this, read] {
+        whenSaved([this, read] { begin(read, true, [this] { m_recovery.keep(m_shown); }); });
+    };
+    QTimer::singleShot(0, this, [this, restore] {
+        emit noticed({Notice::Kind::Warning,
+                      "This has replaced an edited graph that was not saved.",
+                      {{"Bring It Back", restore}}});
     });
 }
 
@@ -32,6 +51,7 @@ void Editor::reset(ModelPtr opened)
     m_shown = m_opened = std::move(opened);
     m_steps = {{}};
     m_position = m_savedPosition = 0;
+    m_isDiscarded = false;
     m_savedTo.clear();
     m_feeds.clear();
     m_problems.clear();
@@ -97,6 +117,7 @@ void Editor::show(const Revision& revision, const EditOutcome& outcome)
 {
     const ModelPtr before = std::exchange(m_shown, revision.model);
     m_made = m_shown;
+    m_isDiscarded = false;
     m_problems = revision.problems;
     emit edited(m_shown, [&](Project& project) {
         project.model = m_savedTo.empty() ? project.model : m_savedTo;
@@ -176,7 +197,7 @@ void Editor::startEmpty()
 {
     const auto empty = [] {
         build::Draft draft;
-        draft.file().path = "Untitled.pbtxt";
+        draft.file().path = untitled;
         return draft;
     };
     begin(empty, false, [this] {
@@ -200,7 +221,7 @@ void Editor::save(std::function<void()> goOn)
 void Editor::saveAs(std::function<void()> goOn)
 {
     // A new name is offered, so that the original is replaced only when the user picks it and agrees.
-    const QFileInfo opened(pathText(m_shown->file().path));
+    const QFileInfo opened(m_shown->file().path.empty() ? untitled : pathText(m_shown->file().path));
     const QString fresh = opened.dir().filePath(opened.completeBaseName() + "_edited.pb");
     const QString start = opened.isAbsolute() && m_savedTo.empty() ? fresh : opened.absoluteFilePath();
     askForFile(&m_window, "Save Graph", QFileDialog::AcceptSave, start, "Graphs (*.pb *.pbtxt)",
@@ -231,6 +252,7 @@ void Editor::whenSaved(const std::function<void()>& goOn)
     askToSave(
         m_window, "the edited graph", [this, goOn] { save(goOn); },
         [this, goOn] {
+            m_isDiscarded = true;
             m_recovery.forget();
             goOn();
         });

@@ -85,6 +85,8 @@ private:
     /// `prepare` runs on this thread when its turn comes, and gives the work for the other.
     void enqueue(std::function<Job()> prepare);
     void next();
+    /// For edits that something has replaced without asking, as a script's run does.
+    void offerBack(const std::function<build::Draft()>& read);
     void reset(ModelPtr opened);
     void begin(std::function<build::Draft()> read, bool isUnsaved, std::function<void()> onShown);
     void show(const Revision& revision, const EditOutcome& outcome);
@@ -103,6 +105,7 @@ private:
     std::map<std::string, std::string> m_feeds; ///< All that were ever given, so that an undo brings them back.
     Problems m_problems;
     bool m_isEditing = false;
+    bool m_isDiscarded = false;
     std::deque<std::function<Job()>> m_waiting;
     LatestJob m_job;
     GraphRecovery m_recovery;

@@ -12,7 +12,7 @@ std::vector<int> listLengthsOf(const Node& node)
 {
     std::vector<int> lengths;
     for (const ArgSignature& arg : node.signature->inputs) {
-        if (!arg.numberAttr.empty() || !arg.typeListAttr.empty())
+        if (isList(arg))
             lengths.push_back(static_cast<int>(node.typesOf(arg).size()));
     }
     return lengths;
@@ -37,18 +37,18 @@ Typing typingOf(const Node& node, const std::function<DType(Port)>& dtypeOf)
     return typeInputs(*node.signature, types, {}, listLengthsOf(node));
 }
 
-void checkInput(NodeRef node, int input, const Typing::Slot& slot)
+void checkInput(NodeRef node, int input, const Typing::Place& place)
 {
     const TensorRef source = node.site->tensor(node->inputs[input]);
     if (!source || source.dtype() == DType::Invalid)
         return;
     const ArgSignature* given = source.node->outputArg(source.output);
-    require(!slot.arg->isRef || !given || given->isRef, "the input '{}' must be a variable, but {} is not one",
-            slot.arg->name, source.path());
-    require(!isIndexAttr(slot.arg->typeAttr) || isInteger(source.dtype()),
-            "the input '{}' must be an integer, but is {}", slot.arg->name, source.dtype());
-    const DType declared = node->typesOf(*slot.arg).at(std::max(slot.position, 0));
-    require(declared == source.dtype(), "the input '{}' is {}, but the node is made for {}", slot.arg->name,
+    require(!place.arg->isRef || !given || given->isRef, "the input '{}' must be a variable, but {} is not one",
+            place.arg->name, source.path());
+    require(!isIndexAttr(place.arg->typeAttr) || isInteger(source.dtype()),
+            "the input '{}' must be an integer, but is {}", place.arg->name, source.dtype());
+    const DType declared = node->typesOf(*place.arg).at(std::max(place.position, 0));
+    require(declared == source.dtype(), "the input '{}' is {}, but the node is made for {}", place.arg->name,
             source.dtype(), declared);
 }
 
@@ -78,7 +78,7 @@ std::string typeProblem(NodeRef node)
     try {
         const Typing typing = typingOf(*node, [&](Port port) { return node.site->tensor(port).dtype(); });
         for (int input = 0; input < node->inputCount(); ++input)
-            checkInput(node, input, typing.slots[input]);
+            checkInput(node, input, typing.places[input]);
         return {};
     } catch (const Error& error) {
         return error.cause;

@@ -1,6 +1,7 @@
 #include "engine/build/builder.h"
 #include "engine/build/defs.h"
 #include "engine/build/editing/checking.h"
+#include "engine/build/typing.h"
 #include "engine/graph/names.h"
 #include "engine/io/feed.h"
 #include "engine/io/feeds/literal.h"
@@ -46,8 +47,7 @@ int extendList(Draft& draft, NodeRef node)
     int position = node->inputCount();
     if (node->signature) {
         const auto& args = node->signature->inputs;
-        const auto list =
-            std::ranges::find_if(args, [](const auto& arg) { return !(arg.numberAttr + arg.typeListAttr).empty(); });
+        const auto list = std::ranges::find_if(args, isList);
         require(list != args.end() && !node->hasCallees(), "{} takes only {} input{}", node->op, position,
                 position == 1 ? "" : "s");
         std::vector<DType> dtypes = node->typesOf(*list);
