@@ -4,6 +4,7 @@
 #include "ui/script/script_runner.h"
 
 #include <Qsci/qsciabstractapis.h>
+#include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexerpython.h>
 #include <Qsci/qscistyle.h>
 
@@ -53,6 +54,7 @@ ScriptEditor::ScriptEditor(QWidget* parent)
     python->setDefaultFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     python->setFont(python->defaultFont(0));
     setLexer(python);
+    standardCommands()->find(QsciCommand::LineTranspose)->setKey(0); // Ctrl+T begins a new script.
     setUtf8(true);
     setFrameShape(NoFrame);
     setAutoIndent(true);

@@ -38,6 +38,8 @@ ScriptPane::ScriptPane(DebugSession& session, Focus& focus, ModelCloser closeMod
         if (m_debugging.isShown())
             return;
         m_wantsPicture = false;
+        if (m_runner.isRunning())
+            m_status->setText("Stopped");
         m_debugging.forget();
     });
 }
