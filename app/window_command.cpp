@@ -29,7 +29,7 @@ std::optional<OpenRequest> requestOf(const WindowArguments& arguments)
     }
     OpenRequest request{.file = arguments.model.file(),
                         .example = hasFile ? nullptr : &findExample(qt(arguments.example)),
-                        .addsInitializers = !isProjectFile(arguments.model.file()),
+                        .isPartial = !isProjectFile(arguments.model.file()),
                         .usesMemory = arguments.screenshot.empty() && arguments.commands.empty()};
     if (const Project given = arguments.model.project(); given != Project{.model = request.file})
         request.settings = given;
@@ -77,7 +77,7 @@ int runWindow(const WindowArguments& arguments)
     Appearance appearance;
     DebugSession session;
     MainWindow window(session, appearance);
-    if (!isInteractive)
+    if (!isInteractive || !arguments.commands.empty())
         window.documents().disableMemory();
     if (request)
         window.documents().open(opening);

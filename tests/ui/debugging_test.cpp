@@ -217,6 +217,23 @@ private slots:
         QCOMPARE(user.column("Variables", 2).value(slope), "0");
     }
 
+    void changesPartOfATensor()
+    {
+        WindowDriver user;
+        user.click("add_one");
+        user.clickNode("add");
+        user.press({"Ctrl+F10"});
+        user.click("Change");
+        user.type("Elements", "1:3", false);
+        user.type("New value", "0");
+        user.click("Continue");
+        QCOMPARE(user.column("Fetches", 0, Qt::AccessibleTextRole), QStringList{"Identity\n[2, 0, 0, 5, 6]"});
+        QVERIFY(user.label("Run state").contains("1 value changed by you"));
+        user.command("goto 0");
+        user.click("Continue");
+        QCOMPARE(user.column("Fetches", 0, Qt::AccessibleTextRole), QStringList{"Identity\n[2, 0, 0, 5, 6]"});
+    }
+
     void pausesAnEndlessLoop()
     {
         WindowDriver user;

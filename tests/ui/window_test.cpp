@@ -1,6 +1,7 @@
 #include "tests/ui/window_driver.h"
 #include "ui/session/examples.h"
 #include "ui/tensors/feed_dialog.h"
+#include "ui/tensors/tensor_view.h"
 
 #include <random>
 
@@ -89,11 +90,72 @@ private slots:
         QCOMPARE(user.column("Tensors", 2).back(), "[784,128]");
         QVERIFY(user.column("Tensors", 0, Qt::AccessibleTextRole).back().endsWith("0.01563 to 0.01563"));
 
+        user.clickRow("Tensors", 2);
+        QTest::keyClicks(user.find<QComboBox>("tensorMode"), "Hist");
+        user.settle();
+        QCOMPARE(user.find<TensorView>("Values")->mode(), TensorView::Mode::Histogram);
+
+        user.press({"Ctrl+F"});
+        QTest::keyClicks(QApplication::focusWidget(), "_1/Relu");
+        const auto takesMatch = [&] {
+            user.press({"Return"});
+            return view.selection().node && view.selection().node->op == "Relu";
+        };
+        QVERIFY(QTest::qWaitFor(takesMatch));
+        user.press({"Ctrl+U"});
+        QVERIFY(view.action("traceOff")->isEnabled());
+
         QTest::keyClick(user.find<QComboBox>("Signature"), Qt::Key_Up);
         user.settle();
         QCOMPARE(user.session().snapshot()->options.signature, "serve");
         user.click("Run");
         QCOMPARE(user.session().snapshot()->moment->results().at(0).second.shape(), (Shape{1, 10}));
+    }
+
+    void choosesAPartOfAFile_data()
+    {
+        QTest::addColumn<QString>("chooser");
+        QTest::addColumn<QString>("folder");
+        QTest::newRow("tag set") << "Tags"
+                                 << "saved_model_two_tag_sets/export";
+        QTest::newRow("checkpoint") << "Checkpoint"
+                                    << "checkpoint_earlier_step";
+        QTest::newRow("log run") << "Run"
+                                 << "";
+    }
+    void choosesAPartOfAFile()
+    {
+        QFETCH(QString, chooser);
+        QFETCH(QString, folder);
+        WindowDriver user;
+        for (const QString run : {"first", "second"}) {
+            QVERIFY(QDir().mkpath(user.file("logs/" + run)));
+            const QString events = "events.out.tfevents.1700000000.example";
+            user.file("logs/" + run + '/' + events,
+                      contentsOf(fixture("corpus/formats/event_folder/logs/train/" + events)));
+        }
+        user.drop(folder.isEmpty() ? user.file("logs") : fixture("corpus/formats/" + folder));
+        const OpenOptions before = user.session().model()->file().chosen;
+        const int other = 1 - user.find<QComboBox>(chooser)->currentIndex();
+        QTest::keyClick(user.find<QComboBox>(chooser), other == 0 ? Qt::Key_Up : Qt::Key_Down);
+        user.settle();
+        QVERIFY(user.session().model()->file().chosen != before);
+        QCOMPARE(user.find<QComboBox>(chooser)->currentIndex(), other);
+        user.press({"F5"});
+        QVERIFY(user.session().snapshot()->hasRun());
+    }
+
+    void savesAScreenshotWithoutADisplay()
+    {
+        const QTemporaryDir folder;
+        const auto statusOf = [&](const QString& command) {
+            return QProcess::execute(
+                QCoreApplication::applicationDirPath() + "/graphstep",
+                {"--example", "loop", "-ex", command, "--screenshot", folder.filePath("window.png")});
+        };
+        QCOMPARE(statusOf("run"), 0);
+        QCOMPARE_GE(QImage(folder.filePath("window.png")).width(), 1366);
+        QCOMPARE(statusOf("print nothing"), 1);
     }
 
     void keepsWhatWasOpenAfterABadFile()

@@ -40,6 +40,8 @@ void Focus::follow(NodeRef node)
         m_inspected = firstOutput(node);
     m_view.select(node);
     emit selectionChanged();
+    if (!m_tensor)
+        emit tensorChanged();
 }
 
 void Focus::choose(TensorRef tensor)

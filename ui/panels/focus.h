@@ -16,8 +16,8 @@ public:
     NodeRef node() const { return m_node; }
     /// The tensor whose values the inspector shows: an output or an input of the selection.
     TensorRef inspected() const { return m_inspected; }
-    /// What plots and histories show: the user's last choice, which stepping leaves alone.
-    TensorRef tensor() const { return m_tensor; }
+    /// What plots and histories show: the user's last choice, which stepping leaves alone, else inspected().
+    TensorRef tensor() const { return m_tensor ? m_tensor : m_inspected; }
 
     /// Selects and reveals the node, and chooses its tensor.
     void select(NodeRef node);

@@ -67,8 +67,8 @@ void askForNewValue(QWidget* parent, DebugSession& session, const std::string& n
     form->addRow("&Elements", slice);
     form->addRow("", note("The run goes on from here with the new value. Its later steps are dropped."));
     openForm(parent, "Change a Value", form, [=, &session] {
-        const std::string subscript = slice->text().remove(' ').toStdString();
-        session.command(commandOn("set", subscript.empty() ? name : name + '[' + subscript + ']') + " = "
+        const QString subscript = slice->text().trimmed();
+        session.command(commandOn("set", name) + (subscript.isEmpty() ? "" : '[' + subscript + ']') + " = "
                         + text->text());
     });
     text->selectAll();

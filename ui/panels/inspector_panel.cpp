@@ -57,6 +57,7 @@ InspectorPanel::InspectorPanel(DebugSession& session, Focus& focus, const QList<
 
 void InspectorPanel::refresh()
 {
+    session().loadWeights();
     const NodeRef node = focus().node();
     const Selection scope = node ? Selection{} : focus().view().selection();
     const std::vector<NodeRef> nodes = scope.isEmpty() ? std::vector<NodeRef>{} : focus().view().selectedNodes();

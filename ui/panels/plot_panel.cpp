@@ -150,6 +150,7 @@ void PlotPanel::offerAxes(TensorRef plotted)
 
 void PlotPanel::refresh()
 {
+    session().loadWeights();
     std::vector<TensorRef> tensors = plotted();
     offerAxes(tensors.empty() ? TensorRef{} : tensors.back());
     const int against = m_against->currentIndex();

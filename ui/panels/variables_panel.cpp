@@ -54,6 +54,7 @@ void VariablesPanel::change(int row)
 
 void VariablesPanel::refresh()
 {
+    session().loadWeights();
     m_change->setEnabled(snapshot().hasRun() && m_table->currentRow() >= 0);
     session().compute(this, [this, now = session().snapshot()] {
         const std::vector<VariableState> variables = now->moment->variables();

@@ -119,7 +119,7 @@ void DebugSession::open(ModelPtr model, const Project& project, std::optional<Gi
         std::ranges::move(applyProject(project, debugger), std::back_inserter(dropped));
         return [this, dropped] { reportDropped(dropped); };
     }});
-    change([](Debugger& debugger) { debugger.load(); }, "Loading the weights");
+    m_hasAskedForWeights = false;
     emit opened();
     emit changed();
 }
@@ -190,8 +190,15 @@ void DebugSession::change(std::function<void(Debugger&)> edit, const QString& ac
     enqueue({.work = work, .activity = activity});
 }
 
+void DebugSession::loadWeights()
+{
+    if (!m_snapshot->hasRun() && !isRunning() && !std::exchange(m_hasAskedForWeights, true))
+        change([](Debugger& debugger) { debugger.load(); }, "Loading the weights");
+}
+
 void DebugSession::changeOptions(std::function<void(RunOptions&)> edit)
 {
+    m_hasAskedForWeights = false;
     if (isRunning())
         interrupt();
     const auto work = [this, engine = m_engine.get(), edit = std::move(edit)](Debugger& debugger) -> Reply {

@@ -45,6 +45,8 @@ public:
     void command(const QString& line, Source source = Source::Button);
     /// For what the console has no command for.
     void change(std::function<void(Debugger&)> edit, const QString& activity = "Working");
+    /// Gives the variables their values before any run, once. Looking at the picture alone does not need them.
+    void loadWeights();
     /// Ends the run if that changes anything.
     void changeOptions(std::function<void(RunOptions&)> edit);
     /// Long work that the user asked for, such as a profile.
@@ -105,6 +107,7 @@ private:
     ModelPtr m_model;
     Project m_opened;
     bool m_isPrepared = false;
+    bool m_hasAskedForWeights = false;
     SnapshotPtr m_snapshot = std::make_shared<Snapshot>();
     std::shared_ptr<Engine> m_engine;
     std::deque<Job> m_waiting; ///< Questions last.

@@ -23,6 +23,35 @@ std::optional<Project> recall(const std::filesystem::path& model)
     }
 }
 
+/// Goes back to the tag set, log run or checkpoint of the last time, if that is still there.
+void reopenAsRemembered(Document& document, Project& remembered)
+{
+    try {
+        if (remembered.open != OpenOptions{})
+            document.model = openModel(remembered.model, remembered.open);
+    } catch (const Error&) {
+        remembered.open = {};
+    }
+}
+
+Project settingsFor(const OpenRequest& request, Document& document, const std::filesystem::path& file)
+{
+    std::optional<Project> remembered = request.usesMemory && !request.example ? recall(file) : std::nullopt;
+    if (request.settings) {
+        Project project = remembered.value_or(Project{});
+        project.open = request.settings->open;
+        project.run = request.settings->run;
+        return project;
+    }
+    if (remembered) {
+        reopenAsRemembered(document, *remembered);
+        return *remembered;
+    }
+    Project project{.run = request.example ? request.example->run : RunOptions{}};
+    project.run.folder = request.example ? file.parent_path() : std::filesystem::path();
+    return project;
+}
+
 Document open(const OpenRequest& request)
 {
     Document document{.example = request.example};
@@ -37,19 +66,15 @@ Document open(const OpenRequest& request)
     document.model = openModel(file, settings ? settings->open : OpenOptions{});
     // The other runs of a log are found from its folder, not from the file that holds this one.
     file = document.model->file().logRuns.size() > 1 ? std::filesystem::absolute(file) : document.model->file().path;
-    if (!settings && request.usesMemory && !request.example)
-        settings = recall(file);
 
-    Project& project = document.project = settings.value_or(Project{});
+    const bool isComplete = settings && !request.isPartial;
+    Project& project = document.project = isComplete ? *settings : settingsFor(request, document, file);
     project.model = file;
-    project.open = request.settings || !document.projectFile.empty() ? project.open : OpenOptions{};
-    if (request.example && !settings)
-        project.run = request.example->run;
     if (project.run.folder.empty())
-        project.run.folder = request.example && !settings ? file.parent_path() : std::filesystem::current_path();
+        project.run.folder = std::filesystem::current_path();
     const Summary& summary = document.model->summary();
     document.model->shapes();
-    if (project.run.inits.empty() && (!settings || request.addsInitializers))
+    if (!isComplete && project.run.inits.empty())
         std::ranges::transform(summary.initializers, std::back_inserter(project.run.inits), &NodeRef::path);
     return document;
 }

@@ -13,7 +13,8 @@ struct OpenRequest {
     std::filesystem::path file; ///< A model or a project, or else:
     const Example* example = nullptr;
     std::optional<Project> settings; ///< Used in place of the project's, or of those remembered for the model.
-    bool addsInitializers = false; ///< To settings that name none.
+    /// The settings are only run options: initializers are added, and breakpoints, watches and view are remembered.
+    bool isPartial = false;
     bool usesMemory = true;
 };
 

@@ -7,6 +7,16 @@ namespace {
 
 constexpr const char* arrangementKey = "window/arrangement";
 
+void giveFocusTo(QWidget& panel)
+{
+    const auto children = panel.findChildren<QWidget*>();
+    const auto first = std::ranges::find_if(children, [](const QWidget* child) {
+        return child->isVisible() && child->isEnabled() && child->focusPolicy() & Qt::TabFocus;
+    });
+    const bool takesItself = panel.focusProxy() || panel.focusPolicy() != Qt::NoFocus || first == children.end();
+    (takesItself ? &panel : *first)->setFocus(Qt::ShortcutFocusReason);
+}
+
 } // namespace
 
 Docks::Docks(QMainWindow& window, std::vector<Entry> entries)
@@ -146,11 +156,7 @@ void Docks::updateTitleBars()
 void Docks::fillMenu(QMenu& menu)
 {
     for (const Entry& entry : m_entries) {
-        QAction* action = menu.addAction(entry.name, this, [this, name = entry.name] {
-            QWidget* shown = bringUp(name);
-            (shown->focusProxy() || shown->focusPolicy() != Qt::NoFocus ? shown : shown->nextInFocusChain())
-                ->setFocus();
-        });
+        QAction* action = menu.addAction(entry.name, this, [this, name = entry.name] { giveFocusTo(*bringUp(name)); });
         action->setObjectName("show" + entry.name);
         if (m_actions.size() < 10)
             action->setShortcut(QString("Alt+%1").arg((m_actions.size() + 1) % 10));

@@ -83,20 +83,21 @@ void Documents::open(QFuture<Document> opening)
     emit changed();
 }
 
-void Documents::reload(const std::function<void(Project&)>& edit)
+void Documents::reload(const std::string& checkpoint)
 {
-    if (!m_session.model())
-        return;
-    m_editor.whenSaved([this, edit] {
+    m_editor.whenSaved([this, checkpoint] {
         Project project = currentProject();
-        if (edit)
-            edit(project);
-        rememberSettings();
-        open(startOpening({.file = m_projectFile.empty() ? project.model : m_projectFile,
-                           .settings = project,
-                           .addsInitializers = bool(edit)}));
+        if (!checkpoint.empty())
+            project.open.checkpoint = checkpoint;
+        open(startOpening({.file = m_projectFile.empty() ? project.model : m_projectFile, .settings = project}));
         m_isReloading = true;
     });
+}
+
+void Documents::openPart(const OpenOptions& part)
+{
+    open(
+        {.file = m_session.project().model, .settings = Project{.open = part}, .isPartial = true, .usesMemory = false});
 }
 
 void Documents::cancel()

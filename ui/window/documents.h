@@ -21,8 +21,10 @@ public:
     void open(const OpenRequest& request);
     void open(QFuture<Document> opening);
     void openFile(const QString& file);
-    /// Reads the model again with the settings kept, after `edit` has changed them.
-    void reload(const std::function<void(Project&)>& edit = {});
+    /// Reads the model again, or another of its checkpoints, and keeps the settings.
+    void reload(const std::string& checkpoint = {});
+    /// Another graph of the same file, to which the settings would not apply.
+    void openPart(const OpenOptions& part);
     void cancel();
     /// These two go on once the user has said what is to become of unsaved changes.
     void close(const std::function<void()>& goOn = [] {});
@@ -31,7 +33,7 @@ public:
     void saveAs();
     /// Keeps the settings of a model that has no project, for the next time.
     void rememberSettings();
-    /// For a picture that should not depend on, or change, what the user has done before.
+    /// For a scripted window, which should neither depend on nor change what the user has done before.
     void disableMemory() { m_usesMemory = false; }
 
     Editor& editor() { return m_editor; }

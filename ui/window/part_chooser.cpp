@@ -27,15 +27,12 @@ void PartChooser::rebuild()
     if (!m_session.model())
         return;
     const ModelFile& file = m_session.model()->file();
-    // What belongs to one graph means nothing in another.
-    const auto openPart = [this](const OpenOptions& part) {
-        m_documents.reload([&](Project& project) { project = {.model = project.model, .open = part}; });
-    };
-    addChoice("Run", file.logRuns, file.chosen.logRun, [=](const std::string& run) { openPart({.logRun = run}); });
-    addChoice("Tags", file.tagSets, file.chosen.tags, [=](const std::string& tags) { openPart({.tags = tags}); });
-    addChoice("Checkpoint", file.checkpoints, file.chosen.checkpoint, [this](const std::string& prefix) {
-        m_documents.reload([&](Project& project) { project.open.checkpoint = prefix; });
-    });
+    addChoice("Run", file.logRuns, file.chosen.logRun,
+              [this](const std::string& run) { m_documents.openPart({.logRun = run}); });
+    addChoice("Tags", file.tagSets, file.chosen.tags,
+              [this](const std::string& tags) { m_documents.openPart({.tags = tags}); });
+    addChoice("Checkpoint", file.checkpoints, file.chosen.checkpoint,
+              [this](const std::string& prefix) { m_documents.reload(prefix); });
 
     std::vector<std::string> keys;
     for (const auto& entry : file.signatures)

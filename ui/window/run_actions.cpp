@@ -111,6 +111,10 @@ void RunActions::addMoves()
         mover("reverse-continue"));
     add({"goToStep", "&Go to Step…", {}, "Ctrl+G"}, always, [this] { askForStep(&m_window, m_session); });
     add({"reset", "Reset the &Variables"}, always, mover("reset"));
+    m_allowWrite = add({"allowWrite", "L&et the Graph Write Files"}, always, [this] {
+        m_session.changeOptions([](RunOptions& options) { options.allowWrite = !options.allowWrite; });
+    });
+    m_allowWrite->setCheckable(true);
 }
 
 void RunActions::addSearches()
@@ -216,6 +220,7 @@ void RunActions::update()
         action->setEnabled((m_session.model() && isEnabled()) || (m_script && m_script->offers(action->objectName())));
     for (const auto& [kind, action] : m_standingStops)
         action->setChecked(std::ranges::count(snapshot().breakpoints, kind, &Breakpoint::kind) > 0);
+    m_allowWrite->setChecked(snapshot().options.allowWrite);
     m_run->setIconText(snapshot().isPaused() && !snapshot().moment->stop.error ? "Continue" : "Run");
 }
 
@@ -231,9 +236,10 @@ QList<QAction*> RunActions::actionsNamed(const QStringList& names) const
 
 void RunActions::fillRunMenu(QMenu& menu) const
 {
-    menu.addActions(actionsNamed({"run",      "restart", "runMany", "pause",          "stop", "",         "stepInto",
-                                  "stepOver", "stepOut", "iterate", "runToSelection", "",     "stepBack", "reverse",
-                                  "goToStep", "",        "findNaN", "findInf",        "",     "reset"}));
+    menu.addActions(
+        actionsNamed({"run",      "restart", "runMany", "pause",          "stop", "",         "stepInto",
+                      "stepOver", "stepOut", "iterate", "runToSelection", "",     "stepBack", "reverse",
+                      "goToStep", "",        "findNaN", "findInf",        "",     "reset",    "allowWrite"}));
 }
 
 void RunActions::fillInspectMenu(QMenu& menu) const

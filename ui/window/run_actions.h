@@ -56,6 +56,7 @@ private:
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     QAction* m_run = nullptr;
     ScriptPane* m_script = nullptr;
+    QAction* m_allowWrite = nullptr;
     std::map<Breakpoint::Kind, QAction*> m_standingStops;
 };
 

@@ -77,6 +77,10 @@ void RunNotices::explain(const Stop& stop)
         post({Notice::Kind::Tip,
               QString("The run finished, and no op made %1 on the way.")
                   .arg(command.endsWith("nan") ? "a NaN" : "an infinity")});
+    } else if (stop.reason == StopReason::Finished && command.startsWith("until ")) {
+        post({Notice::Kind::Tip,
+              "The run finished without getting there. A node runs only if the fetches depend on it and its branch is "
+              "taken."});
     } else if (!warnings.empty()) {
         const auto& [node, text] = warnings.front();
         const QString others =

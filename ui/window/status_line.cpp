@@ -89,6 +89,8 @@ void StatusLine::showActivity(bool isShown)
     for (QWidget* widget : std::initializer_list<QWidget*>{m_activity, m_progress, m_cancel})
         widget->setVisible(isShown);
     m_facts->setHidden(isShown);
+    if (isShown && m_session.isRunning())
+        m_state->setText("Running. Pause with F6, or set a breakpoint.");
 }
 
 void StatusLine::cancel()

@@ -62,9 +62,12 @@ public:
         const Theme& theme = currentTheme();
         QRect area = option.rect.adjusted(padding, 3, -padding, -3);
         painter->save();
+        const bool isSelected = option.state & QStyle::State_Selected;
         const QVariant marked = index.data(Qt::BackgroundRole);
         const QColor ground = marked.isValid() ? marked.value<QColor>() : option.palette.base().color();
-        painter->fillRect(option.rect, mix(ground, theme.accent, option.state & QStyle::State_Selected ? 0.16 : 0));
+        painter->fillRect(option.rect, mix(ground, theme.accent, isSelected && !marked.isValid() ? 0.16 : 0));
+        if (isSelected && index.column() == 0)
+            painter->fillRect(QRect(option.rect.topLeft(), QSize(2, option.rect.height())), theme.accent);
         if (cell.bar > 0) {
             painter->fillRect(QRectF(area.topLeft(), QSizeF(area.width() * cell.bar, area.height())),
                               mix(ground, theme.accent, 0.3));
