@@ -18,7 +18,7 @@ LAYERS = {"conv1": (3, 3, 3, 16), "conv2": (3, 3, 16, 24), "conv3": (3, 3, 24, 3
 random = np.random.RandomState(1)
 
 
-def outline(label: int) -> Any:
+def outline(label: str) -> Any:
     """The corners of a shape around the origin, as complex numbers."""
     def around(count: int) -> Any:
         return np.exp(2j * np.pi * np.arange(count) / count)
@@ -30,7 +30,7 @@ def outline(label: int) -> Any:
     return around({"triangle": 3, "square": 4}.get(label, 48))
 
 
-def draw(label: int, side: int, centre: Any, radius: float, angle: float, ink: Any, paper: Any) -> Any:
+def draw(label: str, side: int, centre: Any, radius: float, angle: float, ink: Any, paper: Any) -> Any:
     picture = Image.new("RGB", (side, side), tuple(paper))
     for scale, colour in [(1, ink), (0.6, paper)][:2 if label == "ring" else 1]:
         corners = side * (centre + scale * radius * np.exp(1j * angle) * outline(label))
@@ -38,7 +38,7 @@ def draw(label: int, side: int, centre: Any, radius: float, angle: float, ink: A
     return picture
 
 
-def random_picture(label: int) -> Any:
+def random_picture(label: str) -> Any:
     ink = paper = np.zeros(3, int)
     while np.abs(ink - paper).max() < 90:
         ink, paper = random.randint(0, 256, (2, 3))
