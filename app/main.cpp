@@ -1,8 +1,7 @@
+#include "app/heap.h"
 #include "app/subcommands.h"
 
 #include <QString>
-
-#include <malloc.h>
 
 namespace {
 
@@ -17,12 +16,7 @@ void printQtMessage(QtMsgType, const QMessageLogContext&, const QString& message
 
 int main(int argc, char** argv)
 {
-    // Tensors come and go all the time. Keeping their memory spares a page fault for every 4 kB of each.
-    constexpr int keptBytes = 1 << 30;
-    constexpr int largestPooledBlock = 32 << 20;
-    mallopt(M_TRIM_THRESHOLD, keptBytes);
-    mallopt(M_MMAP_THRESHOLD, largestPooledBlock);
-
+    gs::tuneHeap();
     qInstallMessageHandler(printQtMessage);
 
     gs::Command program("GraphStep: a debugger and visualizer for TensorFlow graphs.");

@@ -56,14 +56,21 @@ def precompile(entry: dict[str, str]) -> tuple[str, str]:
     return header, output
 
 
+def is_batch(entry: dict[str, str]) -> bool:
+    """A unity build's file, which includes several sources."""
+    return "/Unity/" in entry["file"]
+
+
 def tidy(entry: dict[str, str], precompiled: dict[str, str]) -> bool:
     mark = clean_mark(entry)
     if mark.exists():
         return True
     headers = [word for header, output in precompiled.items() if header in entry["command"]
                for word in ("-include-pch", output)]
-    done = subprocess.run(["clang-tidy-16", "--quiet", entry["file"], "--", *FLAGS, *header_flags(entry["command"]),
-                           *headers], capture_output=True, text=True)
+    included = [r"--header-filter=/(app|engine|ui)/[a-z_/]+\.(h|cpp)$"] if is_batch(entry) else []
+    done = subprocess.run(["clang-tidy-16", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *included,
+                           entry["file"], "--", *FLAGS, *header_flags(entry["command"]), *headers],
+                          capture_output=True, text=True)
     if done.returncode:
         print(done.stdout + done.stderr, flush=True)
     else:
@@ -76,7 +83,8 @@ def main() -> int:
     chosen = {Path(name).resolve() for name in sys.argv[2:]}
     entries = json.loads((build / "compile_commands.json").read_text())
     sources = {entry["file"]: entry for entry in entries
-               if build not in Path(entry["file"]).parents and (not chosen or Path(entry["file"]) in chosen)}
+               if (is_batch(entry) or build not in Path(entry["file"]).parents)
+               and (not chosen or Path(entry["file"]) in chosen)}
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         precompiled = dict(pool.map(precompile, [entry for entry in entries if entry["file"].endswith(".hxx.cxx")]))
