@@ -7,20 +7,14 @@
 
 namespace gs {
 
-class Grad;
-
 /// Reads a node's attributes, once, and gives its kernel. Throws on a value that is wrong or not implemented.
 using KernelFactory = std::function<Kernel(const Node&)>;
-
-/// Adds the ops that compute a node's gradient.
-using GradientRule = std::function<void(Grad&)>;
 
 /// All that GraphStep knows about one op type, beyond its signature.
 struct Op {
     std::string_view name;
     KernelFactory kernel; ///< Empty for an op that has a shape rule alone.
     ShapeRule shape;
-    GradientRule gradient;
 };
 
 /// For a kernel that needs no attributes.
