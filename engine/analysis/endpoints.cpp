@@ -120,6 +120,12 @@ std::vector<Endpoint> findOutputs(const ModelFile& file, const std::vector<Purpo
     return outputs;
 }
 
+bool isServedByCall(const Summary& summary)
+{
+    return !summary.outputs.empty() && !summary.outputs.front().key.empty()
+        && summary.outputs.front().tensor.node->role == Role::Call;
+}
+
 std::vector<bool> upstreamOf(const Body& body, const std::vector<Endpoint>& outputs)
 {
     std::vector<bool> isUpstream(body.nodes.size());

@@ -111,7 +111,9 @@ private slots:
             QVERIFY(debugger.savedBytes() <= budget);
         }
         QVERIFY(moments.size() > 10);
-        std::ranges::shuffle(moments, std::mt19937(3));
+        std::mt19937 random(3);
+        for (MomentPtr& moment : moments)
+            std::swap(moment, moments[random() % moments.size()]);
         for (const MomentPtr& moment : moments) {
             debugger.goTo(moment->stop.step);
             QVERIFY(areIdentical(*debugger.moment(), *moment));

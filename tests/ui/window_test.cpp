@@ -84,7 +84,10 @@ private slots:
         });
         const QString hidden = kernelReader.section('/', 0, -2);
         QVERIFY(hidden.contains("dense"));
-        QVERIFY(!view.scopeRect(hidden).isEmpty() || !view.nodeRect(user.node(kernelReader)).isEmpty());
+        const QString network = hidden.section('/', 0, -2);
+        for (const char* layer : {"/flatten_1", "/dense_1", "/dense_1_2"})
+            QVERIFY2(view.rect().contains(view.scopeRect(network + layer)), layer);
+        QVERIFY(view.nodeRect(user.node("serve_keras_tensor")).isEmpty());
 
         user.clickNode(kernelReader);
         QCOMPARE(user.column("Tensors", 2).back(), "[784,128]");

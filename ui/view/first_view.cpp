@@ -1,3 +1,4 @@
+#include "engine/analysis/endpoints.h"
 #include "ui/view/outline.h"
 
 namespace gs::picture {
@@ -35,7 +36,10 @@ public:
     void choose()
     {
         m_boxes = boxesIn(0);
-        openWhere([&](const Item& item) { return m_modelCards <= smallModelCards || isBulk(item); });
+        // An exported network is made of layers that its author named, however few their ops.
+        const bool hasNamedLayers = m_modelLayers > 1 && isServedByCall(m_outline.index().model().summary());
+        const bool showsAll = m_modelCards <= smallModelCards && !hasNamedLayers;
+        openWhere([&](const Item& item) { return showsAll || isBulk(item); });
         openWhere([&](const Item& item) {
             return m_boxes < boxBudget && item.kind != Kind::Cond && holdsLayers(item) && isNew(item);
         });

@@ -1,5 +1,6 @@
 #include "ui/view/scopes.h"
 
+#include "engine/analysis/endpoints.h"
 namespace gs::picture {
 namespace {
 
@@ -97,7 +98,9 @@ private:
     {
         std::string_view title;
         if (m_simplifications.movesAside)
-            title = m_isUnconnected[id] ? "Unconnected" : asideTitles[static_cast<int>(m_index.purpose(id))];
+            title = m_isUnconnected[id]
+                ? (isServedByCall(m_index.model().summary()) ? "Other signatures" : "Unconnected")
+                : asideTitles[static_cast<int>(m_index.purpose(id))];
         const std::string_view name = m_index[id]->name;
         for (const auto& [chosen, isAside] : m_simplifications.isAside) {
             const bool isNamesake = chosen.size() == name.size() + 1 && chosen.starts_with(name);

@@ -1,3 +1,4 @@
+#include "engine/analysis/endpoints.h"
 #include "ui/view/disjoint_sets.h"
 #include "ui/view/scopes.h"
 
@@ -14,6 +15,14 @@ std::vector<bool> findUnconnected(const Flow& flow)
     const NodeIndex& index = flow.index();
     const Summary& summary = index.model().summary();
     const int count = static_cast<int>(index.model().graph().body().nodes.size());
+    std::vector<bool> isUnconnected(count);
+    if (isServedByCall(summary)) {
+        const std::vector<bool> isUpstream = upstreamOf(index.model().graph().body(), summary.outputs);
+        for (int id = 0; id < count; ++id)
+            isUnconnected[id] = index.purpose(id) == Purpose::Model && !isUpstream[id];
+        return isUnconnected;
+    }
+
     // A call stands for its function's cards, and a card for the nodes that it hides.
     std::vector<int> tops(index.size());
     for (int id = 0; id < index.size(); ++id) {
@@ -35,7 +44,6 @@ std::vector<bool> findUnconnected(const Flow& flow)
         }
     }
     const auto isMain = [&](int id) { return isMainPart[parts.leaderOf(ownerOf(id))]; };
-    std::vector<bool> isUnconnected(count);
     if (std::ranges::count_if(flow.order(), isMain) >= fewestCards) {
         for (int id = 0; id < count; ++id)
             isUnconnected[id] = index.purpose(id) == Purpose::Model && !isMain(id);
