@@ -3,5 +3,6 @@
 set -euo pipefail
 source "$(dirname "$0")/scripts/setup.sh"
 
+install_packages time
 build all picture_bench
 PYTHONPATH=$root exec /usr/bin/python3 -m bench "$@"

@@ -2,7 +2,7 @@
 file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
 foreach(source IN LISTS benchmarks)
     cmake_path(GET source STEM name)
-    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    add_executable(${name} EXCLUDE_FROM_ALL ${source} ${PROJECT_SOURCE_DIR}/app/heap.cpp)
     target_link_libraries(${name} PUBLIC gs_canvas)
     graphstep_use_qt(${name})
 endforeach()

@@ -4,7 +4,6 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,16 +23,14 @@ class Timing:
 
 def timed(*command: object) -> Timing:
     """One whole process, with its peak memory."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=output, stderr=errors, env=ENVIRONMENT)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            sys.exit(f"{' '.join(map(str, command))} failed: {errors.read()[-600:]}")
-        return Timing(seconds, usage.ru_maxrss / 1024, output.read())
+    # A child of this process would count our own memory as its peak, so GNU time starts it.
+    start = time.perf_counter()
+    done = subprocess.run(["/usr/bin/time", "--format=%M", *map(str, command)], capture_output=True, text=True,
+                          env=ENVIRONMENT)
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed: {done.stderr[-600:]}")
+    return Timing(seconds, int(done.stderr.split()[-1]) / 1024, done.stdout)
 
 
 def graphstep(*words: object) -> Timing:
@@ -74,9 +71,9 @@ class Console:
 
     def close(self) -> float:
         """Gives the process's peak memory in megabytes."""
-        assert self.process.stdin
-        self.process.stdin.close()
-        return os.wait4(self.process.pid, 0)[2].ru_maxrss / 1024
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        self.process.communicate()
+        return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
 @dataclass

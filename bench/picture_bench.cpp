@@ -1,5 +1,6 @@
 // Times the picture of a model in a 1600 by 1000 view, with no display: picture_bench MODEL
 
+#include "app/heap.h"
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/graph_view.h"
 
@@ -100,6 +101,7 @@ int main(int argc, char** argv)
 try {
     QElapsedTimer sinceStart;
     sinceStart.start();
+    tuneHeap();
     require(argc == 2, "usage: picture_bench MODEL");
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);

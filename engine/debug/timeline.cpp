@@ -6,7 +6,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Going back costs about this much replay, until memory is short.
-constexpr auto shortestSaveInterval = 2ms;
+constexpr auto shortestSaveInterval = 2000us;
 /// Saving may take this share of a run's time at most.
 constexpr int workPerSave = 12;
 

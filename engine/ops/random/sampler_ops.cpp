@@ -24,6 +24,7 @@ public:
         : m_source(node)
         , m_kind(kind)
         , m_count(node.attr<int64_t>("num_sampled"))
+        , m_trueCount(node.attr<int64_t>("num_true"))
         , m_range(node.attrOr("range_max", m_count))
         , m_isUnique(node.attr<bool>("unique") && kind != Kind::All)
     {
@@ -35,6 +36,8 @@ public:
 
     void run(Call& call) const
     {
+        require(call.in(0).shape().withRank(2)[1] == m_trueCount, "num_true is {}, but the true classes have shape {}",
+                m_trueCount, call.in(0).shape());
         Ints(call.in(0)).requireBelow(m_range, "class");
         int64_t tries = 0;
         m_source.draw(call, [&](const Philox& stream) {
@@ -77,6 +80,7 @@ private:
     StreamSource m_source;
     Kind m_kind;
     int64_t m_count;
+    int64_t m_trueCount;
     int64_t m_range;
     bool m_isUnique;
 };
