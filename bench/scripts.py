@@ -80,7 +80,7 @@ def main() -> None:
     for title, measure in ("Gaussian, launch to saved plot", time_gaussian), ("Building 10,000 ops", time_building):
         # They take turns, so that both meet the same load. The first round only fills caches.
         rounds = [[measure(command) for command in commands] for _ in range(arguments.repeat + 1)][1:]
-        ours, *theirs = map(statistics.median, zip(*rounds))
+        ours, *theirs = [float(statistics.median(times)) for times in zip(*rounds)]
         beside = "".join(f", TensorFlow {seconds:.3f} s, {seconds / ours:.1f}x" for seconds in theirs)
         print(f"{title}: GraphStep {ours:.3f} s{beside}")
 

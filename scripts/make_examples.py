@@ -5,6 +5,7 @@ Needs TensorFlow 2 and matplotlib.
 import pathlib
 import runpy
 import shutil
+from typing import Any
 
 import tensorflow as tf
 
@@ -12,15 +13,15 @@ ROOT = pathlib.Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "resources/examples"
 
 
-def save(name, graph):
+def save(name: str, graph: Any) -> None:
     tf.io.write_graph(graph, str(EXAMPLES), name + ".pbtxt")
 
 
-def run_example(name):
+def run_example(name: str) -> dict[str, Any]:
     return runpy.run_path(str(EXAMPLES / f"{name}.py"))
 
 
-def save_keras_model():
+def save_keras_model() -> None:
     layers = tf.keras.layers
     model = tf.keras.Sequential([
         layers.Input([28, 28]),
@@ -33,7 +34,7 @@ def save_keras_model():
     model.export(str(folder), verbose=False)
 
 
-def main():
+def main() -> None:
     save("add_one", run_example("add_one")["add_one"].get_concrete_function(tf.TensorSpec([5])).graph)
     save_keras_model()
     for name in "loop", "gaussian", "static_and_dynamic", "scopes", "nan_in_loop", "training":
