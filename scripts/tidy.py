@@ -21,6 +21,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "graphste
 # Clang 16 is the first that reads all of C++20 as GCC 12 and its library write it.
 # Templates that nothing uses, which are most of Eigen and the standard library, are then not parsed.
 FLAGS = ["-std=c++20", "-fPIC", "-pthread", "-w", "-fdelayed-template-parsing"]
+# GCC's library uses this keyword of Clang's as a name, which Clang allows but forgets in a precompiled header.
+RENAMING = "-D__is_signed=is_signed_number"
 
 
 def header_flags(command: str) -> list[str]:
@@ -51,7 +53,7 @@ def clean_mark(entry: dict[str, str]) -> Path:
 def precompile(entry: dict[str, str]) -> tuple[str, str]:
     header = entry["file"].removesuffix(".cxx")
     output = str(Path(header).with_name("clang.pch"))
-    subprocess.run(["clang++-16", *FLAGS, *header_flags(entry["command"]), "-fpch-instantiate-templates",
+    subprocess.run(["clang++-16", *FLAGS, RENAMING, *header_flags(entry["command"]), "-fpch-instantiate-templates",
                     "-x", "c++-header", header, "-o", output], check=True)
     return header, output
 
@@ -69,7 +71,7 @@ def tidy(entry: dict[str, str], precompiled: dict[str, str]) -> bool:
                for word in ("-include-pch", output)]
     included = [r"--header-filter=/(app|engine|ui)/[a-z_/]+\.(h|cpp)$"] if is_batch(entry) else []
     done = subprocess.run(["clang-tidy-16", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *included,
-                           entry["file"], "--", *FLAGS, *header_flags(entry["command"]), *headers],
+                           entry["file"], "--", *FLAGS, RENAMING, *header_flags(entry["command"]), *headers],
                           capture_output=True, text=True)
     if done.returncode:
         print(done.stdout + done.stderr, flush=True)
