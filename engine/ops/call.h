@@ -22,8 +22,8 @@ struct Wiring {
 /// An input that the signature marks as a reference arrives as a handle, and any other as a value.
 class Call {
 public:
-    Call(Tensor* slots, const Wiring& wiring, Resources& resources, const Environment& environment)
-        : m_slots(slots)
+    Call(Tensor* tensors, const Wiring& wiring, Resources& resources, const Environment& environment)
+        : m_slots(tensors)
         , m_wiring(wiring)
         , m_resources(resources)
         , m_environment(environment)
@@ -74,9 +74,5 @@ using Kernel = std::function<void(Call&)>;
 /// Runs a kernel on loose tensors, outside any plan.
 std::vector<Tensor> runKernel(const Kernel& kernel, std::vector<Tensor> inputs, int outputCount, Resources& resources,
                               const Environment& environment);
-
-/// Runs `kernel`, written for float32, on half and bfloat16 too, rounding its float32 results to `narrow`.
-/// Outputs whose bit is set in `keptOutputs` are left alone. For any other `narrow` it is `kernel` itself.
-Kernel viaFloat32(DType narrow, Kernel kernel, uint32_t keptOutputs = 0);
 
 } // namespace gs
