@@ -30,9 +30,11 @@ function(graphstep_use_qt target)
     if(NOT target MATCHES "^gs_(theme|view|layout|canvas|plots|tensors)$")
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og -Wno-maybe-uninitialized>)
     endif()
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Instrumented>:-O0>)
 endfunction()
 
 set(standard <algorithm> <array> <cmath> <complex> <cstring> <filesystem> <functional> <map> <memory> <mutex>
     <numeric> <optional> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector> <fmt/format.h>)
 graphstep_headers(standard_headers HEADERS ${standard} USES fmt::fmt)
 graphstep_headers(qt_headers HEADERS ${standard} <QtWidgets> USES fmt::fmt Qt6::Widgets)
+target_compile_options(qt_headers PRIVATE $<$<CONFIG:Instrumented>:-O0>)

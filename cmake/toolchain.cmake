@@ -7,7 +7,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Signed overflow wraps and products are rounded before they are added, as in TensorFlow.
 add_compile_options(-pthread -fPIC -fno-semantic-interposition -fwrapv -ffp-contract=off -fno-math-errno
                     -Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare)
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed;-Wno-unknown-pragmas;SHELL:-Xclang -fno-pch-timestamp>")
 add_link_options(-fuse-ld=mold -Wl,--as-needed)
+
+option(GRAPHSTEP_LIBFUZZER "Instrument the engine for libFuzzer, and build the program fuzz. Needs Clang." OFF)
 
 find_program(CCACHE ccache)
 if(CCACHE)

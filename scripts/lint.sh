@@ -4,7 +4,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_packages clang-16 clang-format clang-tidy-16 flake8 git mypy
+install_packages clang-16 clang-format clang-tidy-16 flake8 git libclang-rt-16-dev mypy
 
 git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.py' ':!tests/corpus/*/script.py' | xargs -0 /usr/bin/python3 -m flake8

@@ -1,5 +1,5 @@
 graphstep_layer(ops PUBLIC gs_io PRIVATE gs_proto Eigen3::Eigen PkgConfig::Icu PkgConfig::Re2 farmhash)
-target_compile_options(gs_ops PRIVATE -fvect-cost-model=dynamic)
+target_compile_options(gs_ops PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 
 # A file such as math/unary_ops.cpp defines addUnaryOps(); the registry calls them all.
 file(GLOB_RECURSE families CONFIGURE_DEPENDS *_ops.cpp)

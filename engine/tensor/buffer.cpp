@@ -1,5 +1,6 @@
 #include "engine/tensor/buffer.h"
 
+#include <sanitizer/asan_interface.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -61,6 +62,9 @@ Buffer* Buffer::allocate(DType dtype, int64_t count)
     buffer->m_dtype = dtype;
     buffer->m_data = static_cast<std::byte*>(std::align(alignment, bytes, data, room));
     buffer->m_bytes = bytes;
+    // Or the padding on either side would hide small overruns from AddressSanitizer.
+    ASAN_POISON_MEMORY_REGION(block + sizeof(Buffer), bytes + alignment);
+    ASAN_UNPOISON_MEMORY_REGION(buffer->m_data, bytes);
     if (dtype == DType::String)
         std::uninitialized_default_construct_n(static_cast<std::string*>(data), count);
     else if (dtype == DType::Variant)
