@@ -17,6 +17,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent DBus PrintSupport Svg Test W
 find_package(QCustomPlotQt6 REQUIRED)
 
 pkg_check_modules(Edit REQUIRED IMPORTED_TARGET libedit)
+pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
 pkg_check_modules(Icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(Isal REQUIRED IMPORTED_TARGET libisal)

@@ -99,6 +99,15 @@ def SpecialFunctions(c):
 
 
 @case
+def SpecialFunctionEdges(c):
+    for dtype in (np.float32, np.float64):
+        chances = c.feed(np.concatenate([EDGES, np.linspace(0, 1, 41), 10.0 ** -np.arange(1, 37)]).astype(dtype))
+        x = c.feed(np.concatenate([EDGES[:18], floats(40) * 8]).astype(dtype))
+        c.check(raw.Ndtri(x=chances), raw.Erfinv(x=chances), raw.BesselI0e(x=x), raw.BesselJ1(x=x),
+                raw.Atan2(y=x[:, None], x=c.feed(EDGES.astype(dtype))), **CLOSE)
+
+
+@case
 def Counting(c):
     values, weights = c.feed(np.int32([1, 0, 4, 1, 9])), c.feed(floats(5))
     indices = np.int64([[0, 0], [0, 1], [2, 0], [2, 1], [2, 2]])
@@ -121,6 +130,19 @@ def Decompositions(c):
         c.check([raw.MatrixSolveLs(matrix=matrix, rhs=target, l2_regularizer=0.5, fast=fast) for fast in (True, False)],
                 **CLOSE)
     c.fails(tf.linalg.inv(c.feed(np.float32([[1, 2], [2, 4]]))))
+
+
+@case
+def LargeDecompositions(c):
+    square, targets = c.feed(floats(2, 37, 37) + 9 * np.eye(37, dtype=np.float32)), c.feed(floats(2, 37, 5))
+    c.check(tf.linalg.inv(square), tf.linalg.solve(square, targets, adjoint=True),
+            [tf.linalg.triangular_solve(square, targets, lower) for lower in (True, False)],
+            tf.linalg.inv(tf.complex(square[0], square[1])), **CLOSE)
+    # The signs of singular vectors depend on the method, which depends on the shape.
+    for shape in [(3, 30), (17, 80), (80, 17), (30, 3), (20, 30)]:
+        c.check(tf.linalg.svd(c.feed(floats(*shape, dtype=np.float64))), **CLOSE)
+    c.check(tf.linalg.svd(c.feed(floats(3, 20, dtype=np.float64)), full_matrices=True),
+            tf.linalg.eigh(c.feed(floats(20, 20, dtype=np.float64))), **CLOSE)
 
 
 @case

@@ -63,8 +63,13 @@ Sound decodeWav(std::string_view bytes)
     const std::string_view data = findChunk(bytes, "data");
     const int width = bits / 8;
     Tensor samples(DType::Float32, {std::ssize(data) / width / channels, channels});
-    for (size_t at = 0; float& sample : samples.mutableValues<float>())
-        sample = sampleFrom(numberAt(data, std::exchange(at, at + width), width), bits, isFloat);
+    const char* next = data.data();
+    for (float& sample : samples.mutableValues<float>()) {
+        uint64_t stored = 0;
+        for (int byte = 0; byte < width; ++byte)
+            stored |= uint64_t{static_cast<uint8_t>(*next++)} << 8 * byte;
+        sample = sampleFrom(stored, bits, isFloat);
+    }
     return {samples, static_cast<int>(numberAt(format, 4, 4)), bits};
 }
 

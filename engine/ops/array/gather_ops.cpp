@@ -81,7 +81,7 @@ struct GatherNd : Source {
         const int depth = static_cast<int>(call.in(1).dim(-1));
         std::vector<int64_t> rows = rowsOfTuples(call.in(1), params.shape(), ignoresBad);
         Tensor table = params.reshaped({sizeOfAxes(params.shape(), 0, depth), sizeOfAxes(params.shape(), depth)});
-        if (std::ranges::count(rows, -1) > 0) {
+        if (ignoresBad && std::ranges::count(rows, -1) > 0) {
             std::ranges::replace(rows, -1, table.dim(0));
             table = joined(table, Tensor::zeros(table.dtype(), {1, table.dim(1)}));
         }

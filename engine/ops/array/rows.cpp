@@ -127,16 +127,20 @@ std::vector<int64_t> rowsOfTuples(const Tensor& indices, const Shape& shape, boo
     const int64_t count = indices.shape().slice(0, -1).size();
     require(count <= maxTensorBytes / int64_t{sizeof(int64_t)}, "indices of shape {} are too many", indices.shape());
     std::vector<int64_t> rows(count);
-    for (int64_t tuple = 0; tuple < count; ++tuple) {
-        for (int axis = 0; axis < depth && rows[tuple] >= 0; ++axis) {
-            const int64_t index = numbers[tuple * depth + axis];
-            const bool fits = index >= 0 && index < shape[axis];
-            if (!fits && !ignoreBad)
+    const std::vector<int64_t> sizes(shape.begin(), shape.end());
+    parallelFor(count, 1.0 * depth, [&, numbers, depth](int64_t begin, int64_t end) {
+        for (int64_t tuple = begin; tuple < end; ++tuple) {
+            int64_t row = 0;
+            for (int axis = 0; axis < depth && row >= 0; ++axis) {
+                const int64_t index = numbers[tuple * depth + axis];
+                row = index >= 0 && index < sizes[axis] ? row * sizes[axis] + index : -1;
+            }
+            if (row < 0 && !ignoreBad)
                 fail("index {} (at position {}) lies outside shape {}",
                      Ints(indices.window(tuple * depth, {depth})).toString(), tuple, shape);
-            rows[tuple] = fits ? rows[tuple] * shape[axis] + index : -1;
+            rows[tuple] = row;
         }
-    }
+    });
     return rows;
 }
 

@@ -1,6 +1,7 @@
 // Colour spaces and adjustments.
 
 #include "engine/ops/array/operands.h"
+#include "engine/ops/math/functions.h"
 #include "engine/ops/math/reduction.h"
 #include "engine/ops/math/widening.h"
 #include "engine/tensor/cast.h"
@@ -18,38 +19,41 @@ T hueOf(Pixel<T> rgb, T low, T high)
 {
     const auto [red, green, blue] = rgb;
     const T range = high - low;
-    if (!(range > 0))
-        return 0;
-    const T sixths = red == high ? (green - blue) / range
-        : green == high          ? 2 + (blue - red) / range
-                                 : 4 + (red - green) / range;
-    return sixths / 6 + (sixths < 0 ? 1 : 0);
+    const T start = choose(red == high, T(0), choose(green == high, T(2), T(4)));
+    const T sixths = start + choose(red == high, green - blue, choose(green == high, blue - red, red - green)) / range;
+    return choose(range > 0, sixths / 6 + choose(sixths < 0, T(1), T(0)), T(0));
+}
+
+template <class T>
+std::pair<T, T> extremesOf(Pixel<T> rgb)
+{
+    return {smaller(smaller(rgb[0], rgb[1]), rgb[2]), larger(larger(rgb[0], rgb[1]), rgb[2])};
 }
 
 /// The colour of that hue whose channels run from `low` to `high`.
 template <class T>
 Pixel<T> colourOf(T hue, T low, T high)
 {
-    const auto channel = [&](T share) { return low + (high - low) * std::min(std::max(share, T(0)), T(1)); };
+    const auto channel = [&](T share) { return low + (high - low) * clamped(share, T(0), T(1)); };
     return {channel(std::abs(6 * hue - 3) - 1), channel(2 - std::abs(6 * hue - 2)), channel(2 - std::abs(6 * hue - 4))};
 }
 
 constexpr auto toHsv = []<class T>(Pixel<T> rgb, T) -> Pixel<T> {
-    const auto [low, high] = std::ranges::minmax(rgb);
-    return {hueOf(rgb, low, high), high > 0 ? (high - low) / high : 0, high};
+    const auto [low, high] = extremesOf(rgb);
+    return {hueOf(rgb, low, high), choose(high > 0, (high - low) / high, T(0)), high};
 };
 
 constexpr auto toRgb = []<class T>(Pixel<T> hsv, T) { return colourOf(hsv[0], (1 - hsv[1]) * hsv[2], hsv[2]); };
 
 constexpr auto turnHue = []<class T>(Pixel<T> rgb, T turn) {
-    const auto [low, high] = std::ranges::minmax(rgb);
+    const auto [low, high] = extremesOf(rgb);
     const T hue = hueOf(rgb, low, high) + turn;
-    return colourOf(hue - std::floor(hue), low, high);
+    return colourOf(hue - math::floor(hue), low, high);
 };
 
 constexpr auto saturate = []<class T>(Pixel<T> rgb, T factor) {
     Pixel<T> hsv = toHsv(rgb, T());
-    hsv[1] = std::min(std::max(hsv[1] * factor, T(0)), T(1));
+    hsv[1] = clamped(hsv[1] * factor, T(0), T(1));
     return toRgb(hsv, T());
 };
 
@@ -62,14 +66,25 @@ Shape pixelsShape(const Operands& in)
 }
 
 template <class T, class Map>
+void mapRun(const T* input, T* output, int64_t count, T amount)
+{
+    GS_INDEPENDENT
+    for (int64_t pixel = 0; pixel < count; ++pixel, input += 3, output += 3) {
+        const Pixel<T> mapped = Map()(Pixel<T>{input[0], input[1], input[2]}, amount);
+        output[0] = mapped[0];
+        output[1] = mapped[1];
+        output[2] = mapped[2];
+    }
+}
+
+template <class T, class Map>
 void mapPixels(Call& call)
 {
     const T amount = call.inputCount() > 1 ? call.in(1).item<float>() : 0;
     const T* input = call.in(0).data<T>();
     T* output = call.allocate(0, dtypeOf<T>, pixelsShape(call)).template mutableData<T>();
-    parallelFor(call.out().size() / 3, 8, [&](int64_t begin, int64_t end) {
-        for (int64_t at = 3 * begin; at < 3 * end; at += 3)
-            std::ranges::copy(Map()(Pixel<T>{input[at], input[at + 1], input[at + 2]}, amount), output + at);
+    parallelFor(call.out().size() / 3, 2, [&](int64_t begin, int64_t end) {
+        vectorised<mapRun<T, Map>>()(input + 3 * begin, output + 3 * begin, end - begin, amount);
     });
 }
 

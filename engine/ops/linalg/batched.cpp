@@ -9,8 +9,15 @@
 namespace gs {
 namespace {
 
-template <class T>
-using RowMajor = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+/// Eigen stores a matrix by columns, and is slow to reorder a large one.
+Tensor eachTransposed(const Tensor& matrices, int64_t rows, int64_t columns)
+{
+    constexpr int64_t lastTwoSwapped[] = {0, 2, 1};
+    if (matrices.size() == 0)
+        return matrices;
+    return withAxes(matrices.reshaped({matrices.size() / (rows * columns), rows, columns}), lastTwoSwapped)
+        .reshaped(matrices.shape());
+}
 
 struct Layout {
     Layout(const Node& node, const Operands& in, MatrixShapeRule rule)
@@ -39,8 +46,10 @@ void computeAll(const Node& node, const Layout& layout, void (*function)(MatrixC
     std::vector<Tensor> inputs;
     std::vector<Shape> shapes = layout.inputs;
     shapes.resize(call.inputCount(), {1, 1});
-    for (int input = 0; input < call.inputCount(); ++input)
-        inputs.push_back(repeated(cast(call.in(input), dtypeOf<T>), layout.batch + shapes[input]));
+    for (int input = 0; input < call.inputCount(); ++input) {
+        const Tensor matrices = repeated(cast(call.in(input), dtypeOf<T>), layout.batch + shapes[input]);
+        inputs.push_back(eachTransposed(matrices, shapes[input][0], shapes[input][1]));
+    }
     std::vector<Tensor> outputs;
     for (int output = 0; output < call.outputCount(); ++output)
         outputs.push_back(Tensor::zeros(dtypeOf<T>, layout.outputShape(output)));
@@ -52,26 +61,29 @@ void computeAll(const Node& node, const Layout& layout, void (*function)(MatrixC
         for (int64_t item = begin; item < end; ++item) {
             for (size_t at = 0; at < inputs.size(); ++at)
                 one.in[at] =
-                    RowMajor<T>::Map(inputs[at].data<T>() + item * shapes[at].size(), shapes[at][0], shapes[at][1]);
+                    Matrix<T>::Map(inputs[at].data<T>() + item * shapes[at].size(), shapes[at][0], shapes[at][1]);
             function(one);
             for (size_t at = 0; at < outputs.size(); ++at) {
                 const Matrix<T>& result = one.out[at];
                 if (layout.outputs[at] && result.size() > 0) {
                     GS_ASSERT(result.size() == layout.outputs[at]->size());
-                    RowMajor<T>::Map(outputs[at].mutableData<T>() + item * result.size(), result.rows(),
-                                     result.cols()) = result;
+                    Matrix<T>::Map(outputs[at].mutableData<T>() + item * result.size(), result.rows(), result.cols()) =
+                        result;
                 }
             }
         }
     });
-    for (int output = 0; output < call.outputCount(); ++output)
+    for (int output = 0; output < call.outputCount(); ++output) {
+        if (const std::optional<Shape>& shape = layout.outputs[output]; shape && shape->rank() == 2)
+            outputs[output] = eachTransposed(outputs[output], (*shape)[1], (*shape)[0]);
         castInto(call.out(output), outputs[output], node.outputTypes[output]);
+    }
 }
 
 } // namespace
 
-Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*real)(MatrixCall<double>&),
-            void (*complex)(MatrixCall<Complex128>&))
+Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*single)(MatrixCall<float>&),
+            void (*real)(MatrixCall<double>&), void (*complex)(MatrixCall<Complex128>&))
 {
     const auto kernel = [=](const Node& node) -> Kernel {
         const DType dtype = node.outputTypes[0];
@@ -79,7 +91,12 @@ Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*real)(MatrixCa
             failOnDType(dtype);
         return [=](Call& call) {
             const Layout layout(node, call, shapes);
-            isComplex(dtype) ? computeAll(node, layout, complex, call) : computeAll(node, layout, real, call);
+            if (isComplex(dtype))
+                computeAll(node, layout, complex, call);
+            else if (dtype == DType::Float64 || !single)
+                computeAll(node, layout, real, call);
+            else
+                computeAll(node, layout, single, call);
         };
     };
     const auto rule = [=](Inference& inference) {

@@ -4,8 +4,8 @@
 
 #include <Eigen/Core>
 
-// Linear algebra on each matrix of a batch. It is compiled for float64 and complex128 only, since Eigen's
-// decompositions are slow to compile; results are rounded to the node's dtypes.
+// Linear algebra on each matrix of a batch. Eigen's decompositions are slow to compile, so halves are computed as
+// float32 and complex64 as complex128, and rounded to the node's dtypes.
 
 namespace gs {
 
@@ -25,14 +25,15 @@ struct MatrixCall {
 using MatrixShapes = std::vector<std::optional<Shape>>;
 using MatrixShapeRule = MatrixShapes (*)(const Node&, const std::vector<Shape>&);
 
-Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*real)(MatrixCall<double>&),
-            void (*complex)(MatrixCall<Complex128>&));
+/// Without `single`, float32 is computed as float64.
+Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*single)(MatrixCall<float>&),
+            void (*real)(MatrixCall<double>&), void (*complex)(MatrixCall<Complex128>&));
 
-/// For a generic lambda that serves both types.
+/// For a generic lambda that serves every type.
 template <class Function>
 Op matrixOp(std::string_view name, MatrixShapeRule shapes, Function function)
 {
-    return matrixOp(name, shapes, function, function);
+    return matrixOp(name, shapes, function, function, function);
 }
 
 /// The size of a matrix that must be square.

@@ -1,6 +1,7 @@
 // Eigenvalues of self-adjoint matrices.
 
 #include "engine/ops/linalg/batched.h"
+#include "engine/ops/linalg/rotations.h"
 
 #include <Eigen/Eigenvalues>
 

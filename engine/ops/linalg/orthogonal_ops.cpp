@@ -59,7 +59,9 @@ constexpr auto leastSquares = []<class T>(MatrixCall<T>& call) {
 
 void addOrthogonalOps(OpRegistry& ops)
 {
-    ops.add({matrixOp("Qr", qrShapes, qr), matrixOp("MatrixSolveLs", leastSquaresShape, leastSquares)});
+    ops.add(matrixOp("Qr", qrShapes, qr));
+    // Finding a float32 matrix's rank needs more digits than it has.
+    ops.add(matrixOp("MatrixSolveLs", leastSquaresShape, nullptr, leastSquares, leastSquares));
     ops.alias("MatrixSolveLs", {"BatchMatrixSolveLs"});
 }
 

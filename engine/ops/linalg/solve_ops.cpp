@@ -1,6 +1,8 @@
 // Inverses, determinants and linear systems.
 
 #include "engine/ops/linalg/batched.h"
+#include "engine/ops/linalg/product.h"
+#include "engine/tensor/parallel.h"
 
 #include <Eigen/Cholesky>
 #include <Eigen/LU>
@@ -39,10 +41,59 @@ Eigen::PartialPivLU<Matrix<T>> invertibleFactors(MatrixCall<T>& call)
     return factors;
 }
 
+template <class T>
+using Part = Eigen::Ref<Matrix<T>>;
+template <class T>
+using ConstPart = const Eigen::Ref<const Matrix<T>>&;
+
+/// target -= left * right, by our own product, which is several times as fast as Eigen's is without AVX2.
+template <class T>
+void subtractProduct(Part<T> target, ConstPart<T> left, ConstPart<T> right)
+{
+    // That product is of matrices stored by rows, so it sees the transposes.
+    const auto bytes = [](const T* data) { return reinterpret_cast<const std::byte*>(data); };
+    LeftMatrix first = LeftMatrix::dense(bytes(right.data()), right.cols(), right.rows());
+    first.rowStrides.back() = right.outerStride();
+    Matrix<T> product(target.rows(), target.cols());
+    multiply(dtypeOf<T>, first, {bytes(left.data()), left.cols(), left.rows(), left.outerStride(), 1},
+             reinterpret_cast<std::byte*>(product.data()), product.rows(), Threads::One);
+    target -= product;
+}
+
+/// Solves by halves, so that most of the work is in products.
+template <int mode, class T>
+void substitute(ConstPart<T> triangle, Part<T> targets)
+{
+    constexpr Eigen::Index smallSide = 16;
+    const Eigen::Index side = triangle.rows();
+    if (side <= smallSide)
+        return triangle.template triangularView<mode>().solveInPlace(targets);
+    const Eigen::Index early = side / 2;
+    const Eigen::Index late = side - early;
+    const Eigen::Index first = mode & Eigen::Lower ? 0 : late;
+    const Eigen::Index second = mode & Eigen::Lower ? early : 0;
+    substitute<mode, T>(triangle.block(first, first, early, early), targets.middleRows(first, early));
+    subtractProduct<T>(targets.middleRows(second, late), triangle.block(second, first, late, early),
+                       targets.middleRows(first, early));
+    substitute<mode, T>(triangle.block(second, second, late, late), targets.middleRows(second, late));
+}
+
+template <int mode, class T>
+void solveTriangle(const Matrix<T>& triangle, Matrix<T>& targets)
+{
+    parallelFor(targets.cols(), 0.02 * triangle.size(), [&](int64_t begin, int64_t end) {
+        substitute<mode, T>(triangle, targets.middleCols(begin, end - begin));
+    });
+}
+
 constexpr auto solve = []<class T>(MatrixCall<T>& call) {
-    const Eigen::Index side = call.in[0].rows();
-    const Matrix<T> targets = call.in.size() > 1 ? std::move(call.in[1]) : Matrix<T>(Matrix<T>::Identity(side, side));
-    call.out[0] = invertibleFactors(call).solve(targets);
+    const auto factors = invertibleFactors(call);
+    if (call.in.size() > 1)
+        call.out[0] = factors.permutationP() * call.in[1];
+    else
+        call.out[0] = factors.permutationP();
+    solveTriangle<Eigen::UnitLower>(factors.matrixLU(), call.out[0]);
+    solveTriangle<Eigen::Upper>(factors.matrixLU(), call.out[0]);
 };
 
 constexpr auto lu = []<class T>(MatrixCall<T>& call) {
@@ -74,11 +125,9 @@ constexpr auto triangularSolve = []<class T>(MatrixCall<T>& call) {
     Matrix<T>& matrix = call.in[0];
     if (adjoint)
         matrix.adjointInPlace();
-    call.out[0] = call.in[1];
-    if (call.node.template attr<bool>("lower") != adjoint)
-        matrix.template triangularView<Eigen::Lower>().solveInPlace(call.out[0]);
-    else
-        matrix.template triangularView<Eigen::Upper>().solveInPlace(call.out[0]);
+    const bool isLower = call.node.template attr<bool>("lower") != adjoint;
+    call.out[0].swap(call.in[1]);
+    isLower ? solveTriangle<Eigen::Lower>(matrix, call.out[0]) : solveTriangle<Eigen::Upper>(matrix, call.out[0]);
 };
 
 /// As in TensorFlow, a matrix that is not positive definite gives NaNs.

@@ -113,7 +113,7 @@ void addArithmeticOps(OpRegistry& ops)
         binary<Analytic>("Xdivy", [](auto x, auto y) { return zeroWith(x, x / y); }),
         binary<Analytic, Cost::Polynomial>("Xlogy", [](auto x, auto y) { return zeroWith(x, x * math::log(y)); }),
         binary<Analytic, Cost::Polynomial>("Xlog1py", [](auto x, auto y) { return zeroWith(x, x * math::log1p(y)); }),
-        binary<Floats, Cost::Library>("Atan2", [](auto y, auto x) { return std::atan2(y, x); }),
+        binary<Floats, Cost::Polynomial>("Atan2", [](auto y, auto x) { return std::atan2(y, x); }),
         binary<Floats, Cost::Library>("NextAfter", [](auto x, auto y) { return std::nextafter(x, y); }),
     });
     ops.alias("Add", {"AddV2"});

@@ -27,4 +27,6 @@ GS_VECTOR_FORMS(asinh)
 GS_VECTOR_FORMS(acosh)
 GS_VECTOR_FORMS(atanh)
 #undef GS_VECTOR_FORMS
+extern "C" [[gnu::simd("notinbranch")]] double atan2(double, double) noexcept;
+extern "C" [[gnu::simd("notinbranch")]] float atan2f(float, float) noexcept;
 #endif

@@ -1,9 +1,12 @@
 // Random numbers. Each distribution is written once, for every way in which an op can name its stream.
 
 #include "engine/ops/array/rows.h"
+#include "engine/ops/math/casting.h"
+#include "engine/ops/math/vector_library.h"
 #include "engine/ops/random/stream_source.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
+#include "engine/tensor/parallel.h"
 
 #include <random>
 
@@ -97,28 +100,33 @@ struct Multinomial : Sample {
     Shape shape(const Operands& in) const { return {in.shape(0).withRank(2)[0], in.dim(1)}; }
 
     /// Running totals of the weights. A logit that is not finite has none.
-    static std::vector<double> cumulativeWeights(std::span<const double> logits)
+    static void accumulateWeights(std::span<double> logits)
     {
         double highest = std::numeric_limits<double>::lowest();
         for (const double logit : logits)
             highest = std::isfinite(logit) ? std::max(highest, logit) : highest;
-        std::vector<double> totals;
-        double total = 0;
-        for (const double logit : logits)
-            totals.push_back(total += std::isfinite(logit) ? std::exp(logit - highest) : 0);
-        return totals;
+        for (double& logit : logits)
+            logit = choose(std::isfinite(logit), std::exp(logit - highest), 0.0);
+        std::partial_sum(logits.begin(), logits.end(), logits.begin());
     }
 
     void run(Call& call, const Shape& shape) const
     {
-        const Tensor logits = cast(call.in(0), DType::Float64);
-        require(logits.dim(1) > 0, "there are no classes in logits of shape {}", logits.shape());
+        const int64_t classes = call.in(0).dim(1);
+        require(classes > 0, "there are no classes in logits of shape {}", call.in(0).shape());
+        Tensor weights;
+        castQuickly(weights, call.in(0), DType::Float64);
+        const std::span<double> rows = weights.mutableValues<double>();
+        parallelFor(shape[0], 3.0 * classes, [&](int64_t begin, int64_t end) {
+            for (int64_t row = begin; row < end; ++row)
+                vectorised<accumulateWeights>()(rows.subspan(row * classes, classes));
+        });
         source.draw(call, [&](const Philox& stream) {
             Tensor result(DType::Int64, shape);
             int64_t* next = result.mutableData<int64_t>();
             RandomWords words(stream);
             for (int64_t row = 0; row < shape[0]; ++row) {
-                const std::vector<double> totals = cumulativeWeights(logits.row(row).values<double>());
+                const std::span<double> totals = rows.subspan(row * classes, classes);
                 for (int64_t sample = 0; sample < shape[1]; ++sample)
                     *next++ = std::ranges::upper_bound(totals, words.uniform() * totals.back()) - totals.begin();
             }

@@ -3,122 +3,111 @@
 #include "engine/ops/math/reduction.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/parallel.h"
+#include "engine/tensor/view.h"
 
-#include <unsupported/Eigen/FFT>
-
-#include <bit>
-#include <numbers>
+#include <fftw3.h>
 
 namespace gs {
 namespace {
 
-bool hasLargeFactor(int64_t length)
-{
-    constexpr int largestQuickFactor = 23;
-    for (int factor = 2; factor <= largestQuickFactor; ++factor) {
-        while (length % factor == 0)
-            length /= factor;
-    }
-    return length > 1;
-}
-
-/// Eigen's transform takes time n·p for a prime factor p, so awkward lengths become a convolution (Bluestein's).
+/// FFTW has a set of functions for each precision.
 template <class Real>
-class Transform {
+struct Fftw;
+
+#define GS_FFTW(Real, prefix)                                                                                          \
+    template <>                                                                                                        \
+    struct Fftw<Real> {                                                                                                \
+        using Complex = prefix##_complex;                                                                              \
+        using Plan = std::remove_pointer_t<prefix##_plan>;                                                             \
+        static constexpr auto planComplex = prefix##_plan_dft_1d;                                                      \
+        static constexpr auto planFromReal = prefix##_plan_dft_r2c_1d;                                                 \
+        static constexpr auto planToReal = prefix##_plan_dft_c2r_1d;                                                   \
+        static constexpr auto execute = prefix##_execute;                                                              \
+        static constexpr auto destroy = prefix##_destroy_plan;                                                         \
+    };
+GS_FFTW(float, fftwf)
+GS_FFTW(double, fftw)
+#undef GS_FFTW
+
+/// Only executing a plan is safe on several threads at once.
+std::mutex plannerMutex;
+
+/// The transform of one line, between two buffers of its own.
+template <class Real, class From, class To>
+class LineTransform {
 public:
-    using Complex = std::complex<Real>;
-
-    explicit Transform(int64_t length)
-        : m_length(length)
+    /// Planning takes longer than most transforms, so each thread keeps its last few plans.
+    static LineTransform& of(int length, Direction direction)
     {
-        if (!hasLargeFactor(length))
-            return;
-        const auto padded = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(2 * length)));
-        std::vector<Complex> kernel(padded);
-        for (int64_t at = 0; at < length; ++at) {
-            const double turns = static_cast<double>(at * at % (2 * length)) / static_cast<double>(length);
-            m_chirp.emplace_back(std::polar(1.0, -std::numbers::pi * turns));
-            kernel[at] = kernel[(padded - at) % padded] = std::conj(m_chirp.back());
-        }
-        plans().fwd(m_kernel, kernel);
+        constexpr size_t mostKept = 8;
+        thread_local std::map<std::pair<int, Direction>, LineTransform> kept;
+        if (kept.size() >= mostKept && !kept.contains({length, direction}))
+            kept.clear();
+        return kept.try_emplace({length, direction}, length, direction).first->second;
     }
 
-    /// `input` and `output` must not overlap.
-    void forward(const Complex* input, Complex* output) const
+    /// An estimated plan, unlike a measured one, is always the same, and so are the results' bits.
+    LineTransform(int length, Direction direction)
+        : m_from(dtypeOf<From>, {length})
+        , m_to(dtypeOf<To>, {length})
     {
-        if (m_length == 1)
-            *output = *input;
-        else if (m_chirp.empty())
-            plans().fwd(output, input, m_length);
+        auto* from = reinterpret_cast<Native<From>*>(m_from.mutableBytes());
+        auto* to = reinterpret_cast<Native<To>*>(m_to.mutableBytes());
+        constexpr unsigned flags = FFTW_ESTIMATE;
+        const std::scoped_lock lock(plannerMutex);
+        if constexpr (!isComplexType<From>)
+            m_plan = Fftw<Real>::planFromReal(length, from, to, flags);
+        else if constexpr (!isComplexType<To>)
+            m_plan = Fftw<Real>::planToReal(length, from, to, flags);
         else
-            convolve(input, output);
+            m_plan = Fftw<Real>::planComplex(length, from, to,
+                                             direction == Direction::Forward ? FFTW_FORWARD : FFTW_BACKWARD, flags);
     }
-
-    /// Overwrites `input`.
-    void inverse(Complex* input, Complex* output) const
+    ~LineTransform()
     {
-        std::reverse(input + 1, input + m_length);
-        forward(input, output);
-        for (Complex& value : std::span(output, m_length))
-            value /= static_cast<Real>(m_length);
+        const std::scoped_lock lock(plannerMutex);
+        Fftw<Real>::destroy(m_plan);
     }
+    LineTransform(const LineTransform&) = delete;
+    LineTransform& operator=(const LineTransform&) = delete;
 
-    /// `output` has room for the whole length.
-    void forward(const Real* input, Complex* output) const
+    void operator()(std::span<const From> input, std::span<To> output, Real scale)
     {
-        if (m_length > 1 && m_chirp.empty())
-            plans().fwd(output, input, m_length);
-        else
-            forward(std::vector<Complex>(input, input + m_length).data(), output);
-    }
-
-    /// From the first half of `input`, which has room for the whole length, as `spare` has.
-    void inverse(Complex* input, Complex* spare, Real* output) const
-    {
-        input[0].imag(0);
-        if (m_length % 2 == 0)
-            input[m_length / 2].imag(0);
-        if (m_length > 1 && m_chirp.empty())
-            return plans().inv(output, input, m_length);
-        for (int64_t at = m_length / 2 + 1; at < m_length; ++at)
-            input[at] = std::conj(input[m_length - at]);
-        inverse(input, spare);
-        std::transform(spare, spare + m_length, output, [](Complex value) { return value.real(); });
+        std::ranges::copy(input, m_from.mutableData<From>());
+        Fftw<Real>::execute(m_plan);
+        std::ranges::transform(m_to.values<To>().first(output.size()), output.begin(),
+                               [scale](To value) { return value * scale; });
     }
 
 private:
-    static Eigen::FFT<Real>& plans()
-    {
-        thread_local Eigen::FFT<Real> fft({}, Eigen::FFT<Real>::HalfSpectrum);
-        return fft;
-    }
+    template <class T>
+    using Native = std::conditional_t<isComplexType<T>, typename Fftw<Real>::Complex, Real>;
 
-    void convolve(const Complex* input, Complex* output) const
-    {
-        std::vector<Complex> signal(m_kernel.size());
-        std::vector<Complex> spectrum;
-        std::transform(m_chirp.begin(), m_chirp.end(), input, signal.begin(), std::multiplies());
-        plans().fwd(spectrum, signal);
-        std::ranges::transform(spectrum, m_kernel, spectrum.begin(), std::multiplies());
-        plans().inv(signal, spectrum);
-        std::transform(m_chirp.begin(), m_chirp.end(), signal.begin(), output, std::multiplies());
-    }
-
-    int64_t m_length;
-    std::vector<Complex> m_chirp;
-    std::vector<Complex> m_kernel;
+    Tensor m_from;
+    Tensor m_to;
+    typename Fftw<Real>::Plan* m_plan;
 };
 
-/// Calls work(transform, line, first, second) for each line, with two buffers of its length.
-template <class Real, class Work>
-void forEachLine(int64_t lines, int64_t length, Work work)
+/// Transforms each row, of a signal of that length, into a row of `width`.
+template <class Real, class From, class To>
+Tensor transformRows(const Tensor& rows, int64_t length, int64_t width, Direction direction)
 {
-    const Transform<Real> transform(length);
-    parallelFor(lines, 10.0 * length, [&](int64_t begin, int64_t end) {
-        std::vector<std::complex<Real>> buffers(2 * length);
-        for (int64_t line = begin; line < end; ++line)
-            work(transform, line, buffers.data(), buffers.data() + length);
+    // FFTW ends the program if it runs out of memory for its tables.
+    constexpr int64_t longest = 1 << 27;
+    require(length <= longest, "a Fourier transform takes at most {} points, not {}", longest, length);
+    Tensor result(dtypeOf<To>, rows.shape().with(-1, width));
+    const std::span<const From> from = rows.values<From>();
+    const std::span<To> to = result.mutableValues<To>();
+    if (to.empty())
+        return result;
+    const int64_t given = rows.dim(-1);
+    const Real scale = direction == Direction::Forward ? 1 : 1 / static_cast<Real>(length);
+    parallelFor(result.size() / width, 2.0 * length, [&](int64_t begin, int64_t end) {
+        auto& transform = LineTransform<Real, From, To>::of(static_cast<int>(length), direction);
+        for (int64_t row = begin; row < end; ++row)
+            transform(from.subspan(row * given, given), to.subspan(row * width, width), scale);
     });
+    return result;
 }
 
 } // namespace
@@ -127,54 +116,29 @@ void transformAxis(Tensor& values, int axis, Direction direction)
 {
     if (values.size() == 0)
         return;
+    constexpr int64_t lastTwoSwapped[] = {0, 2, 1};
     const AxisSplit split = splitAround(values.shape(), axis);
-    dispatch<Complexes>(values.dtype(), [&]<class T>() {
-        T* data = values.mutableData<T>();
-        forEachLine<typename T::value_type>(
-            split.outer * split.inner, split.length, [&](const auto& transform, int64_t line, T* input, T* output) {
-                T* first = data + line / split.inner * split.length * split.inner + line % split.inner;
-                for (int64_t at = 0; at < split.length; ++at)
-                    input[at] = first[at * split.inner];
-                direction == Direction::Forward ? transform.forward(input, output) : transform.inverse(input, output);
-                for (int64_t at = 0; at < split.length; ++at)
-                    first[at * split.inner] = output[at];
-            });
+    const Tensor rows = withAxes(values.reshaped({split.outer, split.length, split.inner}), lastTwoSwapped);
+    const Tensor result = dispatch<Complexes>(values.dtype(), [&]<class T>() {
+        return transformRows<typename T::value_type, T, T>(rows, split.length, split.length, direction);
     });
+    values = withAxes(result, lastTwoSwapped).reshaped(values.shape());
 }
 
 Tensor transformRealRows(const Tensor& rows)
 {
     const int64_t length = rows.dim(-1);
-    const int64_t kept = length ? length / 2 + 1 : 0;
     return dispatch<Floats>(rows.dtype(), [&]<class Real>() {
-        using T = std::complex<Real>;
-        Tensor result(dtypeOf<T>, rows.shape().with(-1, kept));
-        T* target = result.mutableData<T>();
-        if (result.size() > 0) {
-            forEachLine<Real>(result.size() / kept, length, [&](const auto& transform, int64_t row, T* output, T*) {
-                transform.forward(rows.data<Real>() + row * length, output);
-                std::copy_n(output, kept, target + row * kept);
-            });
-        }
-        return result;
+        return transformRows<Real, Real, std::complex<Real>>(rows, length, length ? length / 2 + 1 : 0,
+                                                             Direction::Forward);
     });
 }
 
 Tensor restoreRealRows(const Tensor& frequencies, int64_t length)
 {
-    const int64_t kept = frequencies.dim(-1);
     return dispatch<Complexes>(frequencies.dtype(), [&]<class T>() {
         using Real = typename T::value_type;
-        Tensor result(dtypeOf<Real>, frequencies.shape().with(-1, length));
-        Real* target = result.mutableData<Real>();
-        if (result.size() > 0) {
-            forEachLine<Real>(result.size() / length, length,
-                              [&](const auto& transform, int64_t row, T* input, T* output) {
-                                  std::copy_n(frequencies.data<T>() + row * kept, kept, input);
-                                  transform.inverse(input, output, target + row * length);
-                              });
-        }
-        return result;
+        return transformRows<Real, T, Real>(frequencies, length, length, Direction::Inverse);
     });
 }
 

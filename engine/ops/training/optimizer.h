@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ops/math/simd.h"
 #include "engine/ops/registry.h"
 
 namespace gs {
@@ -32,7 +33,7 @@ void updateRun(const Settings<T>& given, const std::array<T*, maxOptimizerVariab
     // Local copies cannot alias the variables, so the loop vectorises.
     const Settings<T> settings = given;
     const std::array<T*, maxOptimizerVariables> variables = pointers;
-#pragma GCC ivdep
+    GS_INDEPENDENT
     for (int64_t at = 0; at < count; ++at)
         Update()(settings, isOn, gradient[at], variables[slot][at]...);
 }
@@ -44,7 +45,8 @@ Formula formula(Update)
     return []<size_t... slot>(std::index_sequence<slot...>)->Formula
     {
         return {variables,
-                {updateRun<Update, float, false, slot...>, updateRun<Update, float, true, slot...>},
+                {vectorised<updateRun<Update, float, false, slot...>>(),
+                 vectorised<updateRun<Update, float, true, slot...>>()},
                 {updateRun<Update, double, false, slot...>, updateRun<Update, double, true, slot...>}};
     }
     (std::make_index_sequence<variables>());

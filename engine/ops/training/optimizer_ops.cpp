@@ -8,7 +8,7 @@ namespace {
 template <class T>
 T sign(T value)
 {
-    return value > 0 ? 1 : value < 0 ? -1 : value;
+    return choose(value > 0, T(1), choose(value < 0, T(-1), value));
 }
 
 /// Moves a running mean towards a new sample.
@@ -92,14 +92,17 @@ const auto adadelta = [](const auto& s, bool, auto g, auto& var, auto& accum, au
     accumUpdate = accumUpdate * s.rho + update * update * (1 - s.rho);
 };
 
-const auto ftrl = [](const auto& s, bool scalesLinear, auto g, auto& var, auto& accum, auto& linear) {
-    const auto power = [&](auto x) { return s.ratePower == -0.5 ? std::sqrt(x) : std::pow(x, -s.ratePower); };
+template <bool isUsual>
+constexpr auto ftrl = []<class T>(const auto& s, bool scalesLinear, T g, T& var, T& accum, T& linear) {
+    const auto power = [&](T x) { return isUsual ? std::sqrt(x) : std::pow(x, -s.ratePower); };
     const auto scale = scalesLinear ? s.rate : 1;
     const auto divisor = scalesLinear ? 1 : s.rate;
     const auto grown = accum + g * g;
-    linear += (g + 2 * s.l2Shrinkage * var) * scale - (power(grown) - power(accum)) / divisor * var;
+    const T root = power(grown);
+    linear += (g + 2 * s.l2Shrinkage * var) * scale - (root - power(accum)) / divisor * var;
     const auto l1 = s.l1 * scale;
-    var = std::abs(linear) > l1 ? (l1 * sign(linear) - linear) / (power(grown) / divisor + 2 * s.l2 * scale) : 0;
+    var =
+        choose(std::abs(linear) > l1, (std::copysign(l1, linear) - linear) / (root / divisor + 2 * s.l2 * scale), T(0));
     accum = grown;
 };
 
@@ -141,6 +144,20 @@ const auto powerSign = [](const auto& s, bool, auto g, auto& var, auto& m) {
     var -= s.rate * std::exp(s.base * agreement(s, g, m)) * g;
 };
 
+/// The usual power is a square root, whose loop vectorises.
+template <bool isOn>
+void updateByFtrl(const Settings<float>& settings, const std::array<float*, maxOptimizerVariables>& variables,
+                  const float* gradient, int64_t count)
+{
+    const Formula chosen = settings.ratePower == -0.5F ? formula<3>(ftrl<true>) : formula<3>(ftrl<false>);
+    chosen.floats[isOn](settings, variables, gradient, count);
+}
+
+Formula ftrlFormula()
+{
+    return {3, {updateByFtrl<false>, updateByFtrl<true>}, formula<3>(ftrl<false>).doubles};
+}
+
 } // namespace
 
 void addOptimizerOps(OpRegistry& ops)
@@ -153,7 +170,7 @@ void addOptimizerOps(OpRegistry& ops)
     addOptimizer(ops, {"ProximalAdagrad"}, formula<2>(proximalAdagrad));
     addOptimizer(ops, {"AdagradDA"}, formula<3>(adagradDualAveraging));
     addOptimizer(ops, {"Adadelta"}, formula<3>(adadelta));
-    addOptimizer(ops, {"Ftrl", "FtrlV2"}, formula<3>(ftrl));
+    addOptimizer(ops, {"Ftrl", "FtrlV2"}, ftrlFormula());
     addOptimizer(ops, {"Adam"}, formula<3>(adam));
     addOptimizer(ops, {"AdamWithAmsgrad"}, formula<4>(amsgrad));
     addOptimizer(ops, {"AdaMax"}, formula<3>(adaMax));
