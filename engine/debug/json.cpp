@@ -3,52 +3,84 @@
 #include "engine/tensor/cast.h"
 #include "engine/tensor/text.h"
 
-#include <charconv>
+#include <fmt/compile.h>
 
 namespace gs {
 namespace {
 
-/// The double that has the float's shortest digits, so that 0.1 is not written as 0.10000000149011612.
-double widened(float value)
+void appendJson(std::string& text, const Json& json);
+
+/// With the fewest digits that name the number in its own precision, so that 0.1 is not 0.10000000149011612.
+template <class T>
+void appendNumber(std::string& text, T number)
 {
+    if constexpr (std::is_floating_point_v<T>) {
+        if (!std::isfinite(number))
+            return appendJson(text, numberJson(number));
+    }
     char digits[32];
-    double result = value;
-    std::from_chars(digits, std::to_chars(digits, std::end(digits), value).ptr, result);
-    return result;
+    const std::string_view written(digits, fmt::format_to(digits, FMT_COMPILE("{}"), number));
+    text += written;
+    if (std::is_floating_point_v<T> && std::ranges::none_of(written, [](char c) { return c == '.' || c == 'e'; }))
+        text += ".0";
 }
 
-Json elementJson(const Tensor& tensor, int64_t index)
+void appendElement(std::string& text, const Tensor& tensor, int64_t index)
 {
     switch (tensor.dtype()) {
     case DType::Float32:
-        return numberJson(widened(tensor.elements<float>()[index]));
+        return appendNumber(text, tensor.elements<float>()[index]);
     case DType::Float64:
-        return numberJson(tensor.elements<double>()[index]);
+        return appendNumber(text, tensor.elements<double>()[index]);
     case DType::Complex128:
-        return Json::array({numberJson(tensor.elements<Complex128>()[index].real()),
-                            numberJson(tensor.elements<Complex128>()[index].imag())});
+        return appendJson(text,
+                          Json::array({numberJson(tensor.elements<Complex128>()[index].real()),
+                                       numberJson(tensor.elements<Complex128>()[index].imag())}));
     case DType::Int64:
-        return tensor.elements<int64_t>()[index];
+        return appendNumber(text, tensor.elements<int64_t>()[index]);
     case DType::UInt64:
-        return tensor.elements<uint64_t>()[index];
+        return appendNumber(text, tensor.elements<uint64_t>()[index]);
     case DType::Bool:
-        return tensor.elements<bool>()[index];
+        return appendNumber(text, tensor.elements<bool>()[index]);
     case DType::String:
-        return tensor.elements<std::string>()[index];
+        return appendJson(text, tensor.elements<std::string>()[index]);
     default:
-        return elementText(tensor, index);
+        return appendJson(text, elementText(tensor, index));
     }
 }
 
-Json axisJson(const Tensor& tensor, int axis, int64_t& index)
+void appendAxis(std::string& text, const Tensor& tensor, int axis, int64_t& index)
 {
     if (axis == tensor.rank())
-        return elementJson(tensor, index++);
-    Json::array_t list;
-    list.reserve(tensor.dim(axis));
-    while (std::ssize(list) < tensor.dim(axis))
-        list.push_back(axisJson(tensor, axis + 1, index));
-    return list;
+        return appendElement(text, tensor, index++);
+    text += '[';
+    for (int64_t at = 0, size = tensor.dim(axis); at < size; ++at) {
+        if (at > 0)
+            text += ',';
+        appendAxis(text, tensor, axis + 1, index);
+    }
+    text += ']';
+}
+
+void appendJson(std::string& text, const Json& json)
+{
+    if (json.is_binary()) {
+        text.append(json.get_binary().begin(), json.get_binary().end());
+    } else if (json.type() == Json::value_t::number_integer) {
+        appendNumber(text, json.get<int64_t>());
+    } else if (json.is_structured()) {
+        text += json.is_array() ? '[' : '{';
+        for (auto item = json.begin(); item != json.end(); ++item) {
+            if (item != json.begin())
+                text += ',';
+            if (json.is_object())
+                text += jsonLine(item.key()) + ':';
+            appendJson(text, *item);
+        }
+        text += json.is_array() ? ']' : '}';
+    } else {
+        text += json.dump(-1, ' ', true, Json::error_handler_t::replace);
+    }
 }
 
 DType writtenAs(DType dtype)
@@ -72,7 +104,9 @@ Json numberJson(double number)
 Json tensorJson(const Tensor& tensor)
 {
     int64_t index = 0;
-    return axisJson(cast(tensor, writtenAs(tensor.dtype())), 0, index);
+    std::string text;
+    appendAxis(text, cast(tensor, writtenAs(tensor.dtype())), 0, index);
+    return Json::binary(std::vector<uint8_t>(text.begin(), text.end()));
 }
 
 Json shapeJson(const Shape& shape)
@@ -85,7 +119,9 @@ Json shapeJson(const Shape& shape)
 
 std::string jsonLine(const Json& json)
 {
-    return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+    std::string text;
+    appendJson(text, json);
+    return text;
 }
 
 } // namespace gs
