@@ -1,6 +1,7 @@
 #include "engine/ops/nn/convolution.h"
 
 #include "engine/ops/math/simd.h"
+#include "engine/ops/nn/padding.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/parallel.h"
 

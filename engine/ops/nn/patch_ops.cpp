@@ -2,7 +2,7 @@
 
 #include "engine/ops/array/operands.h"
 #include "engine/ops/math/widening.h"
-#include "engine/ops/nn/window.h"
+#include "engine/ops/nn/padding.h"
 #include "engine/tensor/view.h"
 
 namespace gs {

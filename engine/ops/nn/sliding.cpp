@@ -1,6 +1,7 @@
 #include "engine/ops/nn/sliding.h"
 
 #include "engine/ops/math/folding.h"
+#include "engine/ops/nn/padding.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/parallel.h"
 
@@ -84,25 +85,79 @@ auto rowFolder(int64_t pixels)
                          : vectorised<foldRowInTiles<fold, T, lanes, 1>>();
 }
 
+/// The input rows under one output row. Padding only these, as they come, keeps the copies in the nearest cache.
+class Band {
+public:
+    Band(const Tensor& input, const PaddedRows& rows, const Window& window)
+        : m_rows(rows)
+        , m_axes(window.axes)
+        , m_height((m_axes[1].size - 1) * m_axes[1].dilation + 1)
+        , m_tensor(rows.differFromImages() ? Tensor(input.dtype(), {m_axes[0].size, m_height, rows.length()}) : input)
+        , m_heldRows(rows.differFromImages() ? m_axes[0].size * m_height : 0, -1)
+        , m_taps(window.taps())
+    {
+    }
+
+    const Tensor& tensor() const { return m_tensor; }
+
+    /// The offsets in tensor() of the taps of that output row's first pixel.
+    std::span<const int64_t> moveTo(int64_t outputRow)
+    {
+        const auto& [depth, height, width] = m_axes;
+        const int64_t plane = outputRow / height.output;
+        const int64_t firstPlane = plane / depth.output * depth.padded() + plane % depth.output * depth.stride;
+        const int64_t top = outputRow % height.output * height.stride;
+        const int64_t step = width.dilation * m_rows.shape()[4];
+        int64_t* tap = m_taps.data();
+        for (int64_t k = 0; k < depth.size; ++k) {
+            for (int64_t j = 0; j < height.size; ++j) {
+                const int64_t row = (firstPlane + k * depth.dilation) * height.padded() + top + j * height.dilation;
+                const int64_t start = placeOf(row, k) * m_rows.length();
+                for (int64_t i = 0; i < width.size; ++i)
+                    *tap++ = start + i * step;
+            }
+        }
+        return m_taps;
+    }
+
+private:
+    int64_t placeOf(int64_t row, int64_t plane)
+    {
+        if (m_heldRows.empty())
+            return row;
+        const int64_t place = plane * m_height + row % m_height;
+        if (std::exchange(m_heldRows[place], row) != row)
+            m_rows.write(row, m_tensor.mutableBytes() + place * m_rows.length() * elementSize(m_tensor.dtype()));
+        return place;
+    }
+
+    const PaddedRows& m_rows;
+    const std::array<WindowAxis, Window::maxAxes>& m_axes;
+    int64_t m_height;
+    Tensor m_tensor;
+    std::vector<int64_t> m_heldRows;
+    std::vector<int64_t> m_taps;
+};
+
 template <Fold fold, class T>
-void slide(const PaddedImages& images, const T* weights, const Window& window, Tensor& output)
+void slide(const Tensor& input, const T* weights, const Window& window, Tensor& output)
 {
-    const auto& axes = window.axes;
+    if (output.size() == 0)
+        return;
     const int64_t channels = output.dim(-1);
-    const int64_t pixels = axes[2].output;
-    const std::vector<int64_t> taps = gridOffsets({axes[0].size, axes[1].size, axes[2].size}, images.tapSteps);
+    const int64_t pixels = window.axes[2].output;
+    const PaddedRows rows(input, window, Tensor::scalar(fold == Fold::Max ? MaxOf<T>::identity : T(0)),
+                          channels / window.channels);
     constexpr int lanes = 32 / sizeof(T);
     const auto foldRow = channels >= lanes ? rowFolder<fold, T, lanes>(pixels) : rowFolder<fold, T, 1>(pixels);
-    const T* input = images.tensor.data<T>();
     T* result = output.mutableData<T>();
-    const double cost = 0.06 * pixels * std::max<int64_t>(channels, lanes) * std::ssize(taps);
+    const double cost = 0.06 * pixels * std::max<int64_t>(channels, lanes) * window.taps();
     parallelFor(output.size() / (pixels * channels), cost, [&](int64_t begin, int64_t end) {
+        Band band(input, rows, window);
         for (int64_t row = begin; row < end; ++row) {
-            const int64_t plane = row / axes[1].output;
-            const int64_t offset = plane / axes[0].output * images.outputSteps[0]
-                + plane % axes[0].output * images.outputSteps[1] + row % axes[1].output * images.outputSteps[2];
-            foldRow({input + offset, weights, result + row * pixels * channels, taps, pixels, images.outputSteps[3],
-                     channels});
+            const std::span<const int64_t> taps = band.moveTo(row);
+            foldRow({band.tensor().data<T>(), weights, result + row * pixels * channels, taps, pixels,
+                     window.axes[2].stride * channels, channels});
         }
     });
 }
@@ -111,28 +166,18 @@ void slide(const PaddedImages& images, const T* weights, const Window& window, T
 
 void convolveDepthwise(const Tensor& input, const Tensor& filter, const Window& window, Tensor& output)
 {
-    dispatch<Floats>(input.dtype(), [&]<class T>() {
-        if (output.size() > 0)
-            slide<Fold::Weighted>(PaddedImages(input, window, {}, output.dim(-1) / window.channels), filter.data<T>(),
-                                  window, output);
-    });
+    dispatch<Floats>(input.dtype(), [&]<class T>() { slide<Fold::Weighted>(input, filter.data<T>(), window, output); });
 }
 
 void sumWindows(const Tensor& input, const Window& window, Tensor& output)
 {
-    dispatch<Floats>(input.dtype(), [&]<class T>() {
-        if (output.size() > 0)
-            slide<Fold::Sum, T>(PaddedImages(input, window), nullptr, window, output);
-    });
+    dispatch<Floats>(input.dtype(), [&]<class T>() { slide<Fold::Sum, T>(input, nullptr, window, output); });
 }
 
 void maxWindows(const Tensor& input, const Window& window, Tensor& output)
 {
-    dispatch<Types<float, double, int64_t>>(input.dtype(), [&]<class T>() {
-        if (output.size() > 0)
-            slide<Fold::Max, T>(PaddedImages(input, window, Tensor::scalar(MaxOf<T>::identity)), nullptr, window,
-                                output);
-    });
+    dispatch<Types<float, double, int64_t>>(input.dtype(),
+                                            [&]<class T>() { slide<Fold::Max, T>(input, nullptr, window, output); });
 }
 
 } // namespace gs

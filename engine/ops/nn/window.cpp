@@ -1,8 +1,5 @@
 #include "engine/ops/nn/window.h"
 
-#include "engine/tensor/dispatch.h"
-#include "engine/tensor/parallel.h"
-
 #include <fmt/ranges.h>
 
 namespace gs {
@@ -35,35 +32,6 @@ void place(WindowAxis& axis, bool isSame)
             throw Error(fmt::format("a window of size {} does not fit an input of size {}", reach, axis.padded()),
                         "Use a larger input, or SAME padding.");
     }
-}
-
-template <class T>
-void copyPadded(const Tensor& images, const Window& window, T fill, int64_t copies, Tensor& padded)
-{
-    const WindowAxis& depth = window.axes[0];
-    const WindowAxis& height = window.axes[1];
-    const WindowAxis& width = window.axes[2];
-    const int64_t channels = window.channels * copies;
-    const int64_t length = width.padded() * channels;
-    T* target = padded.mutableElements<T>();
-    parallelFor(padded.size() / length, 0.1 * length + 20, [&](int64_t begin, int64_t end) {
-        for (int64_t row = begin; row < end; ++row) {
-            const int64_t y = row % height.padded() - height.before;
-            const int64_t z = row / height.padded() % depth.padded() - depth.before;
-            T* next = target + row * length;
-            if (y >= 0 && y < height.input && z >= 0 && z < depth.input) {
-                const int64_t image = row / height.padded() / depth.padded();
-                const int64_t count = width.input * window.channels;
-                const T* source = images.elements<T>() + ((image * depth.input + z) * height.input + y) * count;
-                next = std::fill_n(next, width.before * channels, fill);
-                if (copies == 1)
-                    next = std::copy_n(source, count, next);
-                for (int64_t at = 0; copies > 1 && at < count; ++at)
-                    next = std::fill_n(next, copies, source[at]);
-            }
-            std::fill(next, target + (row + 1) * length, fill);
-        }
-    });
 }
 
 } // namespace
@@ -139,26 +107,6 @@ Window WindowSpec::over(const Shape& input, const Shape& sizes) const
         place(axis, m_isSame);
     }
     return window;
-}
-
-PaddedImages::PaddedImages(const Tensor& images, const Window& window, const Tensor& fill, int64_t copies)
-    : tensor(images)
-{
-    const auto& [depth, height, width] = window.axes;
-    const Shape shape{window.batch, depth.padded(), height.padded(), width.padded(), window.channels * copies};
-    if (shape.size() != images.size()) {
-        tensor = Tensor(images.dtype(), shape);
-        dispatchBySize(images.dtype(), [&]<class T>() {
-            copyPadded(images, window, fill.hasValue() ? *fill.elements<T>() : T(), copies, tensor);
-        });
-    }
-    int64_t step = shape[4];
-    for (int axis = Window::maxAxes - 1; axis >= 0; --axis) {
-        outputSteps[axis + 1] = step * window.axes[axis].stride;
-        tapSteps[axis] = step * window.axes[axis].dilation;
-        step *= shape[axis + 1];
-    }
-    outputSteps[0] = step;
 }
 
 std::vector<int64_t> gridOffsets(const std::array<int64_t, 3>& sizes, const std::array<int64_t, 3>& steps)

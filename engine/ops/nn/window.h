@@ -89,18 +89,6 @@ private:
     std::array<WindowAxis, Window::maxAxes> m_axes;
 };
 
-/// Images with their padding written out, so that every tap of every window is at a fixed offset.
-struct PaddedImages {
-    /// `fill` is a scalar, or no value for zero. Each channel is repeated `copies` times.
-    PaddedImages(const Tensor& images, const Window& window, const Tensor& fill = {}, int64_t copies = 1);
-
-    /// The elements between neighbouring output pixels: along the batch, and then each axis.
-    std::array<int64_t, 4> outputSteps;
-    /// The same between neighbouring taps.
-    std::array<int64_t, 3> tapSteps;
-    Tensor tensor;
-};
-
 /// The offsets of all points of a grid, in row-major order.
 std::vector<int64_t> gridOffsets(const std::array<int64_t, 3>& sizes, const std::array<int64_t, 3>& steps);
 
