@@ -2,6 +2,7 @@
 
 #include "engine/analysis/facts.h"
 #include "engine/analysis/purposes.h"
+#include "engine/graph/cancellation.h"
 
 namespace gs {
 namespace {
@@ -61,6 +62,7 @@ public:
                 if (!stale[index])
                     continue;
                 stale[index] = false;
+                CancellableLoad::check();
                 if (!update(pass, index))
                     continue;
                 for (const Use& use : body.uses[index]) {

@@ -1,5 +1,6 @@
 #include "engine/graph/importer.h"
 
+#include "engine/graph/cancellation.h"
 #include "proto/graph.pb.h"
 
 #include <charconv>

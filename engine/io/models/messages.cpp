@@ -1,5 +1,6 @@
 #include "engine/io/models/messages.h"
 
+#include "engine/graph/cancellation.h"
 #include "engine/tensor/error.h"
 #include "proto/graph.pb.h"
 
@@ -14,6 +15,7 @@ namespace {
 namespace pb = google::protobuf;
 
 constexpr int64_t maxMessageBytes = std::numeric_limits<int32_t>::max();
+constexpr int blockSize = 1 << 16;
 
 class FirstError : public pb::io::ErrorCollector {
 public:
@@ -25,6 +27,27 @@ public:
     }
 
     std::string text;
+};
+
+/// Gives a cancelled load a way out between two blocks.
+class CancellableStream : public pb::io::ZeroCopyInputStream {
+public:
+    explicit CancellableStream(ZeroCopyInputStream& source)
+        : m_source(source)
+    {
+    }
+
+    bool Next(const void** data, int* size) override
+    {
+        CancellableLoad::check();
+        return m_source.Next(data, size);
+    }
+    void BackUp(int count) override { m_source.BackUp(count); }
+    bool Skip(int count) override { return m_source.Skip(count); }
+    int64_t ByteCount() const override { return m_source.ByteCount(); }
+
+private:
+    ZeroCopyInputStream& m_source;
 };
 
 void checkSize(int64_t bytes)
@@ -46,10 +69,11 @@ std::shared_ptr<pb::Arena> newArena()
 
 bool parseBinary(const InputFile& file, pb::Message& message)
 {
-    constexpr int blockSize = 1 << 16;
+
     checkSize(file.size());
     ::lseek(file.descriptor(), 0, SEEK_SET);
-    pb::io::FileInputStream stream(file.descriptor(), blockSize);
+    pb::io::FileInputStream blocks(file.descriptor(), blockSize);
+    CancellableStream stream(blocks);
     const pb::LogSilencer silencer;
     return message.ParseFromBoundedZeroCopyStream(&stream, static_cast<int>(file.size()));
 }
@@ -68,7 +92,8 @@ void parseText(std::string_view text, pb::Message& message)
     pb::TextFormat::Parser parser;
     parser.RecordErrorsTo(&error);
     parser.SetRecursionLimit(maxNesting);
-    pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
+    pb::io::ArrayInputStream blocks(text.data(), static_cast<int>(text.size()), blockSize);
+    CancellableStream stream(blocks);
     if (!parser.Parse(&stream, &message))
         throw Error(error.text, "Mend that line, or copy the file again if it is cut short there.");
 }
