@@ -1,5 +1,6 @@
 # Each layer uses only those before it.
 add_subdirectory(theme)
+add_subdirectory(base)
 add_subdirectory(plots)
 add_subdirectory(tensors)
 add_subdirectory(view)

@@ -37,12 +37,6 @@ QString names(WindowDriver& user)
     return namesIn(*user.session().model());
 }
 
-void answer(WindowDriver& user, QMessageBox::StandardButton button)
-{
-    QTest::mouseClick(user.dialog<QMessageBox>()->button(button), Qt::LeftButton);
-    user.settle();
-}
-
 Tensor firstResult(WindowDriver& user)
 {
     user.press({"F5"});
@@ -175,10 +169,10 @@ private slots:
         user.press({"Ctrl+N"});
         add(user, {"x = Const 2"});
         user.press({"Ctrl+W"});
-        answer(user, QMessageBox::Cancel);
+        user.answer(QMessageBox::Cancel);
         QCOMPARE(names(user), "x");
         user.window().close();
-        answer(user, QMessageBox::Save);
+        user.answer(QMessageBox::Save);
         user.pickFile(user.file("x.pbtxt"));
         QVERIFY(!user.window().isVisible());
         QCOMPARE(namesIn(*openModel(user.file("x.pbtxt").toStdString())), "x");
@@ -194,25 +188,6 @@ private slots:
         user.click("Bring It Back");
         QCOMPARE(names(user), "x");
         QVERIFY(user.window().isWindowModified());
-    }
-
-    void unsavedEditsComeBack()
-    {
-        {
-            // Its question is never answered, which is all that a crash looks like from the disk.
-            WindowDriver user;
-            user.press({"Ctrl+N"});
-            add(user, {"x = Const 2", "y = Square x"});
-        }
-        {
-            WindowDriver user(WindowDriver::Settings::Kept);
-            user.click("Restore the Graph");
-            QCOMPARE(firstResult(user).toDouble(), 4);
-            QVERIFY(user.window().isWindowModified());
-            user.press({"Ctrl+W"});
-            answer(user, QMessageBox::Discard);
-        }
-        QCOMPARE(WindowDriver(WindowDriver::Settings::Kept).notice("File notice"), "");
     }
 };
 

@@ -47,12 +47,6 @@ QByteArray layeredGraph()
     return QByteArray::fromStdString(text + node("result", "Neg", {last}) + node("probe", "Abs", {"layer_1/sum"}));
 }
 
-QByteArray contentsOf(const QString& file)
-{
-    QFile opened(file);
-    return opened.open(QFile::ReadOnly) ? opened.readAll() : QByteArray();
-}
-
 /// Nothing if it is not well-formed.
 QStringList textsOf(const QByteArray& svg)
 {
@@ -121,8 +115,8 @@ struct Reader : WindowDriver {
         const QString path = file("exported." + format.toLower());
         QFile::remove(path);
         choose("Export Figure");
-        find<QComboBox>("format")->setCurrentText(format);
-        find<QComboBox>("draw")->setCurrentText(extent);
+        find<QComboBox>("Format")->setCurrentText(format);
+        find<QComboBox>("Draw")->setCurrentText(extent);
         click("Save");
         pickFile(path);
         if (!QTest::qWaitFor([&] { return QFile::exists(path); }, 60'000))
@@ -311,6 +305,25 @@ private slots:
         QVERIFY(user.figureTexts().contains("Set aside"));
         user.choose("Set Aside");
         QCOMPARE(user.figureTexts().contains("Set aside"), false);
+    }
+
+    void anUnrolledRnnStartsAsOneLayer()
+    {
+        std::string text = layeredGraph().toStdString()
+            + node("rnn/kernel", "VariableV2", {},
+                   "attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: 'shape' value { shape { unknown_rank: "
+                   "true } } }");
+        std::string last = "result";
+        for (int step = 0; step < 40; ++step) {
+            const std::string product = fmt::format("rnn/product_{}", step);
+            text += node(product, "MatMul", {last, "rnn/kernel"});
+            last = fmt::format("rnn/state_{}", step);
+            text += node(last, "Tanh", {product});
+        }
+        Reader user;
+        user.drop(user.file("unrolled.pbtxt", QByteArray::fromStdString(text)));
+        QVERIFY(!user.view().scopeRect("rnn").isEmpty() && !user.view().isScopeOpen("rnn"));
+        QVERIFY(!user.find<QWidget>("legend")->geometry().intersects(user.view().viewport()->geometry()));
     }
 
     void oddNamesStayText()

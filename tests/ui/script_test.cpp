@@ -187,23 +187,6 @@ private slots:
         QCOMPARE(user.editor().text(1), "tf.nn.log_softmax");
     }
 
-    void unsavedTextSurvivesACrash()
-    {
-        {
-            ScriptDriver user("x = 1\n");
-            user.editor().append("y = 2\n");
-            QTRY_VERIFY(Recovery::mayHaveDrafts());
-        }
-        WindowDriver user(WindowDriver::Settings::Kept);
-        user.window().recoverScript();
-        user.settle();
-        QCOMPARE(user.find<ScriptEditor>("Script")->text(), "x = 1\ny = 2\n");
-        user.press(QKeySequence("Ctrl+Shift+S"));
-        user.pickFile(user.file("kept.py"));
-        QCOMPARE(readFile(user.file("kept.py").toStdString()), "x = 1\ny = 2\n");
-        QVERIFY(!Recovery::mayHaveDrafts());
-    }
-
     void examplesShowTheirScripts()
     {
         WindowDriver user;

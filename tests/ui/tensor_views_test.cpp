@@ -4,6 +4,7 @@
 #include "tests/engine/scratch.h"
 #include "ui/plots/plot_export.h"
 #include "ui/plots/plot_view.h"
+#include "ui/plots/thinning.h"
 #include "ui/tensors/feed_dialog.h"
 #include "ui/tensors/picture_view.h"
 #include "ui/tensors/tensor_table.h"
@@ -116,6 +117,20 @@ private slots:
         QVERIFY(view.data().logY && view.data().kind == PlotKind::Scatter);
         view.setData(plotOverTime("other", values, "iteration"));
         QVERIFY(!view.data().logY && view.data().kind == PlotKind::Line);
+    }
+
+    void thinningKeepsPeaksGapsAndWhatIsZoomedInOn()
+    {
+        Series series{.x = std::vector<double>(1'000'000), .y = std::vector<double>(1'000'000)};
+        std::iota(series.x.begin(), series.x.end(), 0);
+        series.y[123'457] = 9;
+        series.y[123'458] = -9;
+        series.y[900'001] = qQNaN();
+        const Series thin = thinned(series, 500'000, 500'099);
+        QVERIFY(thin.x.size() < mostDrawnPoints && std::ranges::is_sorted(thin.x));
+        for (const double kept : {0, 123'457, 123'458, 900'001, 999'999})
+            QCOMPARE(std::ranges::count(thin.x, kept), 1);
+        QCOMPARE(std::ranges::count_if(thin.x, [](double x) { return x >= 500'000 && x < 500'100; }), 100);
     }
 
     void everyKindOfPlotIsSaved()

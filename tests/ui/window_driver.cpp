@@ -9,14 +9,19 @@
 namespace gs {
 namespace {
 
-/// Before anything can read the user's own settings.
-const QTemporaryDir& home = []() -> const QTemporaryDir& {
-    static const QTemporaryDir folder;
-    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"})
-        qputenv(variable, QFile::encodeName(folder.filePath(variable)));
+/// Before anything can read the user's own settings. A copy of the program that a test starts has the same.
+const bool hasOwnHome = [] {
     QCoreApplication::setOrganizationName("graphstep");
-    return folder;
+    if (qEnvironmentVariableIsSet("GRAPHSTEP_TEST_HOME"))
+        return false;
+    static const QTemporaryDir folder;
+    for (const char* variable : {"GRAPHSTEP_TEST_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"})
+        qputenv(variable, QFile::encodeName(folder.filePath(variable)));
+    return true;
 }();
+
+/// A running script changes the current folder.
+const QDir testsFolder = QDir::currentPath();
 
 void expect(bool holds, const QString& problem)
 {
@@ -33,7 +38,13 @@ void clickAt(QWidget* widget, const QPoint& point = {})
 
 QString fixture(const QString& name)
 {
-    return QDir::current().absoluteFilePath(name);
+    return testsFolder.absoluteFilePath(name);
+}
+
+QByteArray contentsOf(const QString& file)
+{
+    QFile opened(file);
+    return opened.open(QFile::ReadOnly) ? opened.readAll() : QByteArray();
 }
 
 WindowDriver::WindowDriver(Settings settings)
@@ -43,9 +54,9 @@ WindowDriver::WindowDriver(Settings settings)
         made->setParent(qApp);
         return made;
     }();
-    if (settings == Settings::Fresh) {
+    if (settings == Settings::Fresh && hasOwnHome) {
         QSettings().clear();
-        QDir(home.filePath("XDG_DATA_HOME")).removeRecursively();
+        QDir(qEnvironmentVariable("XDG_DATA_HOME")).removeRecursively();
     }
     m_window = std::make_unique<MainWindow>(m_session, *appearance);
     m_window->resize(1366, 740);
@@ -82,7 +93,7 @@ void WindowDriver::settle()
         quietRounds = m_window->isSettled() ? quietRounds + 1 : 0;
     }
     for (Table* table : m_window->findChildren<Table*>()) {
-        if (!table->findChild<QAbstractItemModelTester*>())
+        if (m_checksModels && !table->findChild<QAbstractItemModelTester*>())
             new QAbstractItemModelTester(table->model(), table);
     }
     // Without a window manager, nothing hands the keyboard back after a dialog.
@@ -186,6 +197,12 @@ void WindowDriver::command(const QString& line)
 {
     showPanel("Console");
     type("Console command", line);
+}
+
+void WindowDriver::answer(QMessageBox::StandardButton button)
+{
+    clickAt(dialog<QMessageBox>()->button(button));
+    settle();
 }
 
 void WindowDriver::pickFile(const QString& file)

@@ -3,6 +3,7 @@
 #include "ui/panels/parts/table.h"
 #include "ui/window/main_window.h"
 
+#include <QMessageBox>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -45,6 +46,9 @@ public:
         return modal;
     }
 
+    /// Spares a benchmark the checks of every table's model, which read all its rows.
+    void trustModels() { m_checksModels = false; }
+
     void settle();
     /// Drops the file on the window, or on a node.
     void drop(const QString& file, const QString& onNode = {});
@@ -59,6 +63,8 @@ public:
     /// Replaces a field's text, and presses Enter unless told not to.
     void type(const QString& field, const QString& text, bool enters = true);
     void command(const QString& line);
+    /// Answers the question that is open.
+    void answer(QMessageBox::StandardButton button);
     /// Answers the file dialog that is open.
     void pickFile(const QString& file);
 
@@ -73,9 +79,12 @@ private:
     QTemporaryDir m_folder;
     DebugSession m_session;
     std::unique_ptr<MainWindow> m_window;
+    bool m_checksModels = true;
 };
 
 /// The absolute path of a file of the tests' folder.
 QString fixture(const QString& name);
+/// Empty if it cannot be read.
+QByteArray contentsOf(const QString& file);
 
 } // namespace gs

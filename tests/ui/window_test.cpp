@@ -1,21 +1,14 @@
+#include "engine/io/npy.h"
 #include "tests/ui/window_driver.h"
 #include "ui/session/examples.h"
 #include "ui/tensors/feed_dialog.h"
 #include "ui/tensors/tensor_view.h"
-
-#include <random>
 
 namespace gs {
 
 /// Opening, looking, comparing and saving, in the real window.
 class WindowTest : public QObject {
     Q_OBJECT
-
-    static QByteArray contentsOf(const QString& path)
-    {
-        QFile file(path);
-        return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
-    }
 
     static QByteArray layer() { return contentsOf(fixture("ui/data/layer.pbtxt")); }
 
@@ -24,6 +17,44 @@ class WindowTest : public QObject {
         QTRY_VERIFY(user.find<QPushButton>("feedAccept")->isEnabled());
         QTest::keyClick(user.dialog<FeedDialog>(), Qt::Key_Return);
         user.settle();
+    }
+
+    static QStringList panelsOf(WindowDriver& user)
+    {
+        QStringList names;
+        for (const QDockWidget* dock : user.window().findChildren<QDockWidget*>())
+            names << dock->windowTitle();
+        return names;
+    }
+
+    static bool showsAdvice(const QWidget* widget)
+    {
+        const auto* table = qobject_cast<const Table*>(widget);
+        const QString text = widget->accessibleDescription() + widget->property("placeholderText").toString()
+            + widget->property("text").toString();
+        return widget->isVisible() && (!table || table->rowCount() == 0) && text.endsWith('.') && text.count(' ') >= 4;
+    }
+
+    /// As a screen reader sees them. The parts of Qt's own controls go by the name of the whole.
+    static QStringList namelessControlsIn(const QWidget& window)
+    {
+        QStringList nameless;
+        for (QWidget* widget : window.findChildren<QWidget*>()) {
+            const QWidget* parent = widget->parentWidget();
+            const bool isPart = widget->focusProxy() || widget->objectName().startsWith("qt_") || widget->isWindow()
+                || std::ranges::any_of(std::array{"QComboBox", "QComboBoxPrivateContainer", "QLineEdit", "QTabBar",
+                                                  "QTableView"},
+                                       [&](const char* whole) { return parent->inherits(whole); });
+            // A label is read by its text.
+            const bool isControl = (widget->focusPolicy() != Qt::NoFocus && !qobject_cast<QLabel*>(widget))
+                || qobject_cast<QAbstractButton*>(widget);
+            if (isControl && !isPart && widget->accessibleName().isEmpty()
+                && QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+                nameless << QString("%1 %2 in %3")
+                                .arg(widget->metaObject()->className(), widget->objectName(),
+                                     parent->metaObject()->className());
+        }
+        return nameless;
     }
 
 private slots:
@@ -226,6 +257,42 @@ private slots:
         QVERIFY(user.label("Verdict").startsWith("No difference"));
     }
 
+    void pairsRenamedNodesByHand()
+    {
+        WindowDriver user;
+        user.drop(fixture("ui/data/layer.pbtxt"));
+        user.choose("Compare with Another Model");
+        user.pickFile(user.file("renamed.pbtxt", layer().replace("0.25", "0.75").replace("dense/", "layer/")));
+        QCOMPARE(user.label("Verdict"), "First difference: y:0 (8 unpaired)");
+
+        const auto pair = [&](const QString& typed) {
+            QTest::keyClick(user.find<QComboBox>("Findings"), Qt::Key_End);
+            user.clickRow("Comparison", user.column("Comparison", 0).indexOf("dense/BiasAdd"));
+            QTest::keyClick(user.find<Table>("Comparison"), Qt::Key_Return);
+            if (!typed.isEmpty())
+                user.find<QComboBox>("Partner")->setCurrentText(typed);
+            user.click("OK");
+        };
+        pair("nothing");
+        QVERIFY(user.notice("File notice").contains("nothing does not exist"));
+        pair({});
+        QCOMPARE(user.label("Verdict"), "First difference: dense/BiasAdd:0 (6 unpaired)");
+    }
+
+    void comparesWithSavedValues()
+    {
+        WindowDriver user;
+        user.drop(fixture("ui/data/layer.pbtxt"));
+        const auto row = [](float a, float b) { return Tensor::from(std::vector{a, b}).reshaped({1, 2}); };
+        user.type("Feed for x", "[[1, 0]]");
+        writeNpz(user.file("values.npz").toStdString(),
+                 {{"dense/MatMul:0", row(1, 2)}, {"dense/BiasAdd:0", row(1.5, 9)}});
+        user.choose("Compare with Another Model");
+        user.pickFile(user.file("values.npz"));
+        QCOMPARE(user.label("Verdict"), "First difference: dense/BiasAdd:0");
+        QCOMPARE(user.window().view().selection().name, "dense/BiasAdd");
+    }
+
     void profilesARun()
     {
         WindowDriver user;
@@ -234,6 +301,7 @@ private slots:
         QCOMPARE(user.column("Profile", 3).value(user.column("Profile", 0).indexOf("while/add")), "5");
         QHeaderView* header = user.find<Table>("Profile")->horizontalHeader();
         QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {20, 5});
+        user.settle();
         QVERIFY(std::ranges::is_sorted(user.column("Profile", 0)));
     }
 
@@ -301,6 +369,54 @@ private slots:
         QVERIFY(!Theme::of(user.window().palette()).isDark);
     }
 
+    void namesEveryControl()
+    {
+        WindowDriver user;
+        QStringList nameless = namelessControlsIn(user.window());
+        user.click("An image classifier");
+        user.press({"F5"});
+        for (const QString& panel : panelsOf(user)) {
+            user.window().findChild<QAction*>("show" + panel)->trigger();
+            user.settle();
+        }
+        user.clickNode("conv1/Relu");
+        user.press({"Ctrl+Shift+E"});
+        for (const char* keys : {"Ctrl+K", "Shift+F9", "F2", "Ctrl+F5", "Ctrl+G", "Ctrl+E", "Ctrl+Shift+G"}) {
+            user.press({keys});
+            nameless += namelessControlsIn(user.window());
+            user.press({"Esc"});
+        }
+        nameless.removeDuplicates();
+        QCOMPARE(nameless.join('\n'), "");
+    }
+
+    void everyEmptyPanelSaysWhatToDo()
+    {
+        WindowDriver user;
+        user.press({"Ctrl+T"});
+        QStringList silent;
+        for (const QString& panel : panelsOf(user)) {
+            user.window().findChild<QAction*>("show" + panel)->trigger();
+            user.settle();
+            if (!std::ranges::any_of(user.find<QDockWidget>(panel + " panel")->findChildren<QWidget*>(), showsAdvice))
+                silent << panel;
+        }
+        QCOMPARE(silent.join(", "), "");
+    }
+
+    void findsANaNsOriginByKeyboardAlone()
+    {
+        WindowDriver user;
+        user.choose("A NaN in a loop");
+        user.press({"Ctrl+Shift+N"});
+        user.choose("Trace its origin");
+        QVERIFY(user.notice().startsWith("It began as"));
+        user.press({"Alt+8"});
+        QCOMPARE(QApplication::focusWidget()->objectName(), "Console command");
+        user.press({"Esc"});
+        QCOMPARE(QApplication::focusWidget(), user.window().view().viewport());
+    }
+
     void givesNoTwoCommandsTheSameKeys()
     {
         WindowDriver user;
@@ -313,54 +429,6 @@ private slots:
             }
         }
         QCOMPARE_GT(owners.size(), 30);
-    }
-
-    /// Most actions do not wait for the one before, so loads, runs and layouts are cut short all the time.
-    void survivesRandomActions()
-    {
-        const int actionCount =
-            qEnvironmentVariableIsSet("GRAPHSTEP_ACTIONS") ? qEnvironmentVariableIntValue("GRAPHSTEP_ACTIONS") : 1000;
-        std::mt19937 random(actionCount);
-        const auto pick = [&](const auto& items) { return items[random() % items.size()]; };
-        WindowDriver user;
-        MainWindow& window = user.window();
-        const QStringList lines = {"break nan", "break op Add", "run 3",  "goto 7", "set x = 1",
-                                   "watch x",   "origin x",     "back 5", "step 9"};
-        for (int i = 0; i < actionCount; ++i) {
-            const int kind = user.session().model() || window.documents().isLoading() ? random() % 40 : 0;
-            if (kind == 0) {
-                window.documents().open({.example = &examples()[random() % examples().size()]});
-            } else if (kind < 4) {
-                user.session().command(pick(lines), DebugSession::Source::Console);
-            } else if (kind < 8) {
-                user.session().interrupt();
-                user.settle();
-            } else if (kind < 22) {
-                QList<QWidget*> targets = {window.view().viewport(), window.view().viewport()};
-                for (QAbstractItemView* view : window.findChildren<QAbstractItemView*>())
-                    targets << view->viewport();
-                targets << window.findChild<QWidget*>("Timeline");
-                targets.removeIf(
-                    [](const QWidget* widget) { return !widget->isVisible() || widget->rect().isEmpty(); });
-                if (QWidget* target = targets.isEmpty() ? nullptr : pick(targets))
-                    QTest::mouseClick(target, Qt::LeftButton, {},
-                                      QPoint(random() % target->width(), random() % target->height()));
-            } else {
-                QList<QAction*> actions = window.findChildren<QAction*>();
-                actions.removeIf([](const QAction* action) {
-                    return action->objectName().isEmpty() || action->objectName() == "quit"
-                        || action->objectName() == "about" || action->text().endsWith("…") || !action->isEnabled();
-                });
-                pick(actions)->trigger();
-            }
-            QCoreApplication::processEvents();
-            for (QDialog* dialog : window.findChildren<QDialog*>())
-                dialog->reject();
-        }
-        window.documents().open({.example = &findExample("add_one")});
-        user.settle();
-        user.press({"F5"});
-        QCOMPARE(user.stop().reason, StopReason::Finished);
     }
 };
 

@@ -1,10 +1,12 @@
 #include "ui/canvas/camera.h"
 
+#include "ui/view/disjoint_sets.h"
+
 namespace gs::picture {
 namespace {
 
-/// Clear of the breadcrumbs above and the legend below.
-constexpr QMarginsF clearance(24, 48, 24, 42);
+/// Clear of the breadcrumbs above.
+constexpr QMarginsF clearance(24, 48, 24, 16);
 constexpr double mostFittingZoom = 1.25;
 constexpr double readableZoom = 0.68;
 
@@ -13,7 +15,21 @@ QRectF stageOf(QSizeF widget)
     return QRectF({}, widget.expandedTo({160, 200})) - clearance;
 }
 
-/// The closed box that a reader starts at: the first input, else the first of the model.
+/// The first of these boxes in the largest connected part of the picture that has any.
+int startOfLargestPart(const Scene& scene, const std::set<int>& starts)
+{
+    DisjointSets parts(scene.boxes.size());
+    for (const Net& net : scene.nets) {
+        for (const int target : net.targets)
+            parts.join(net.source, target);
+    }
+    std::vector<int> sizes(scene.boxes.size());
+    for (int box = 0; box < std::ssize(scene.boxes); ++box)
+        ++sizes[parts.leaderOf(box)];
+    return *std::ranges::max_element(starts, {}, [&](int box) { return sizes[parts.leaderOf(box)]; });
+}
+
+/// The closed box that a reader starts at: an input, else the first of the model.
 QRectF startOf(const Scene& scene)
 {
     const NodeIndex& index = scene.outline->index();
@@ -23,7 +39,7 @@ QRectF startOf(const Scene& scene)
             inputs.insert(box);
     }
     if (!inputs.empty())
-        return scene.boxes[*inputs.begin()].rect;
+        return scene.boxes[startOfLargestPart(scene, inputs)].rect;
     const auto first = std::ranges::find_if(
         scene.boxes, [&](const Box& box) { return !box.isOpen && !(*scene.outline)[box.item].isAside; });
     return first == scene.boxes.end() ? QRectF() : first->rect;

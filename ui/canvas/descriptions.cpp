@@ -37,7 +37,7 @@ QString tensorLine(const Outline& outline, TensorRef tensor, const RunOverlay& r
 void addCosts(QStringList& lines, const Item& item)
 {
     if (item.parameters > 0)
-        lines << countLabel(item.parameters, "parameter");
+        lines << counted(item.parameters, "parameter");
     if (item.flops > 0)
         lines << amountLabel(item.flops) + " FLOPs";
 }
@@ -83,7 +83,7 @@ QString describeItem(const Outline& outline, int id, const RunOverlay& run)
     QStringList lines = isNode ? nodeLines(outline, outline.index()[item.node], run)
                                : QStringList("<b>" + plain(item.isNamed() ? item.path + '/' : item.title) + "</b>");
     if (!item.isCard())
-        lines << countLabel(item.nodeCount, "op");
+        lines << counted(item.nodeCount, "op");
     addCosts(lines, item);
     if (item.repeats > 1)
         lines << QString("One of %1 with the same ops and wiring").arg(item.repeats);

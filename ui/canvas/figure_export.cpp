@@ -1,5 +1,9 @@
 #include "ui/canvas/figure_export.h"
 
+#include "ui/base/controls.h"
+#include "ui/base/dialogs.h"
+#include "ui/base/latest_job.h"
+
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
@@ -9,36 +13,35 @@
 #include <QGuiApplication>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QtConcurrentRun>
 
 namespace gs::picture {
 namespace {
 
 using Extent = GraphView::Extent;
 
-/// Runs `draw` on another thread. What it returns then runs on the view's, and gives the message to show.
-void inBackground(GraphView& view, std::function<std::function<QString()>()> draw)
+/// Every figure gets a job of its own, since none may give way to a later one.
+void inBackground(GraphView& view, LatestJob::Work draw)
 {
-    const auto guarded = [&view, draw]() -> std::function<QString()> {
-        try {
-            return draw();
-        } catch (const Error& error) {
-            return [&view, text = QString::fromUtf8(error.what())] {
-                auto* box = new QMessageBox(QMessageBox::Warning, "Export Figure", text, QMessageBox::Ok, &view);
-                box->setTextFormat(Qt::PlainText);
-                box->setAttribute(Qt::WA_DeleteOnClose);
-                box->open();
-                return text;
-            };
-        }
-    };
-    auto* watcher = new QFutureWatcher<std::function<QString()>>(&view);
-    QObject::connect(watcher, &QFutureWatcherBase::finished, &view, [&view, watcher] {
-        emit view.message(watcher->result()());
-        watcher->deleteLater();
+    auto* job = new LatestJob(&view, [&view](const QString& text) {
+        emit view.message({});
+        showFailure(&view, "Export Figure", text);
     });
-    watcher->setFuture(QtConcurrent::run(guarded));
+    QObject::connect(job, &LatestJob::ended, job, &QObject::deleteLater);
+    emit view.message("Drawing the figure…");
+    job->start(std::move(draw));
 }
+
+/// The marks of a figure, worked out by the thread that draws it.
+struct OwnMarks {
+    OwnMarks(const ScenePtr& scene, Annotations copied)
+        : annotations(std::move(copied))
+        , marks(scene, annotations, {})
+    {
+    }
+
+    Annotations annotations;
+    Marks marks;
+};
 
 class ExportDialog : public QDialog {
 public:
@@ -52,8 +55,7 @@ public:
         setAttribute(Qt::WA_DeleteOnClose);
         auto* form = new QFormLayout(this);
         const auto addChoice = [&](const QString& label, const QStringList& choices) {
-            auto* box = new QComboBox;
-            box->setObjectName(label.toLower());
+            auto* box = named(label, new QComboBox);
             box->addItems(choices);
             form->addRow(label + ':', box);
             return box;
@@ -70,31 +72,26 @@ public:
         form->addRow(m_values);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
         form->addRow(buttons);
-        connect(buttons, &QDialogButtonBox::accepted, this, [this] { askForFile(); });
+        connect(buttons, &QDialogButtonBox::accepted, this, [this] { askForName(); });
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     }
 
 private:
-    void askForFile()
+    void askForName()
     {
         if (!m_stage.navigator().scene())
             return reject();
         const QString suffix = m_format->currentText().toLower();
         const Figure figure = figureOf(m_stage, static_cast<Extent>(m_extent->currentIndex()), m_values->isChecked(),
                                        m_theme->currentIndex() == 0 ? Theme::light() : Theme::dark());
-        auto* chooser =
-            new QFileDialog(&m_view, windowTitle(), "graph." + suffix, m_format->currentText() + " (*." + suffix + ')');
-        chooser->setAttribute(Qt::WA_DeleteOnClose);
-        chooser->setAcceptMode(QFileDialog::AcceptSave);
-        chooser->setDefaultSuffix(suffix);
-        connect(chooser, &QFileDialog::fileSelected, &m_view, [&view = m_view, figure](const QString& file) {
-            inBackground(view, [figure, file] {
-                saveFigure(figure, file);
-                return [file] { return "Saved " + file; };
-            });
-        });
         accept();
-        chooser->open();
+        askForFile(&m_view, windowTitle(), QFileDialog::AcceptSave, "graph." + suffix,
+                   m_format->currentText() + " (*." + suffix + ')', [&view = m_view, figure](const QString& file) {
+                       inBackground(view, [&view, figure, file] {
+                           saveFigure(figure, file);
+                           return [&view, file] { emit view.message("Saved " + file); };
+                       });
+                   });
     }
 
     GraphView& m_view;
@@ -123,15 +120,9 @@ Figure figureOf(const Stage& stage, Extent extent, bool withValues, const Theme&
         return figure;
     Annotations annotations = stage.annotations();
     annotations.matches.clear();
-    Marks marks(scene, annotations, {});
-    std::vector<BoxMarks> boxes(1);
-    std::vector<NetMarks> nets;
-    while (boxes.size() < scene->boxes.size())
-        boxes.push_back(marks.box(static_cast<int>(boxes.size())));
-    while (nets.size() < scene->nets.size())
-        nets.push_back(marks.net(static_cast<int>(nets.size())));
-    figure.look.boxMarks = [boxes = std::move(boxes)](int box) { return boxes[box]; };
-    figure.look.netMarks = [nets = std::move(nets)](int net) { return nets[net]; };
+    const auto own = std::make_shared<OwnMarks>(scene, std::move(annotations));
+    figure.look.boxMarks = [own](int box) { return own->marks.box(box); };
+    figure.look.netMarks = [own](int net) { return own->marks.net(net); };
     return figure;
 }
 
@@ -145,13 +136,13 @@ void copyPicture(GraphView& view, const Stage& stage)
     const int selected = stage.look().selected;
     const bool isFrame = selected > 0 && stage.navigator().scene()->boxes[selected].isOpen;
     const Figure figure = figureOf(stage, isFrame ? Extent::Selection : Extent::Graph, true, *stage.look().theme);
-    inBackground(view, [figure] {
-        return [image = figureImage(figure), svg = figureSvg(figure)] {
+    inBackground(view, [&view, figure] {
+        return [&view, image = figureImage(figure), svg = figureSvg(figure)] {
             auto* data = new QMimeData;
             data->setImageData(image);
             data->setData("image/svg+xml", svg);
             QGuiApplication::clipboard()->setMimeData(data);
-            return QString("Copied the picture");
+            emit view.message("Copied the picture");
         };
     });
 }

@@ -21,7 +21,7 @@ namespace {
 
 constexpr int inset = 10;
 constexpr QSize searchSize(220, 28);
-constexpr int minimapRoom = 200;
+
 /// Revealing more of a chain would open too much.
 constexpr size_t mostRevealedLinks = 200;
 
@@ -54,15 +54,14 @@ void addOverlays(GraphView& view, Canvas& canvas, SearchBox& search)
 {
     auto* breadcrumbs = new Breadcrumbs(canvas.navigator(), &view);
     auto* legend = new LegendView(&view);
+    view.layout()->addWidget(legend);
     const auto place = [&canvas, &search, breadcrumbs, legend] {
         const ScenePtr& scene = canvas.navigator().scene();
         search.setVisible(canvas.navigator().model() != nullptr);
         search.setGeometry({QPoint(canvas.width() - searchSize.width() - inset, inset), searchSize});
         breadcrumbs->move(inset, inset);
         breadcrumbs->setMostWidth(search.x() - 2 * inset);
-        legend->setLegend(scene ? legendOf(*scene, *canvas.look().tints, *canvas.look().theme) : Tints::Legend(),
-                          canvas.width() - std::min(minimapRoom, canvas.width() / 4) - 2 * inset);
-        legend->move(inset, canvas.height() - legend->height() - inset);
+        legend->setLegend(scene ? legendOf(*scene, *canvas.look().tints, *canvas.look().theme) : Tints::Legend());
     };
     QObject::connect(&canvas, &Stage::lookChanged, &view, place);
     place();
@@ -100,7 +99,8 @@ GraphView::GraphView(QWidget* parent)
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(m_canvas);
+    layout->setSpacing(0);
+    layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
     setMinimumSize(280, 200);
     auto* minimap = new Minimap(*m_canvas, this);
@@ -119,9 +119,7 @@ GraphView::GraphView(QWidget* parent)
     });
     connect(m_navigator, &Navigator::failed, this, &GraphView::message);
     connect(m_navigator, &Navigator::selectionChanged, this, [this] { emit selectionChanged(selection()); });
-    connect(m_navigator, &Navigator::selectionChanged, this, &GraphView::stateChanged);
-    connect(m_navigator, &Navigator::stateChanged, this, &GraphView::stateChanged);
-    connect(m_canvas, &Stage::cameraChanged, this, &GraphView::stateChanged);
+
     connect(m_canvas, &Canvas::filesDropped, this, &GraphView::filesDropped);
     connect(m_canvas, &Canvas::marginClicked, this, [this](const Target& target) {
         emit breakpointToggleRequested(describe(*m_navigator, target, m_navigator->itemOf(target)));
@@ -266,7 +264,7 @@ void GraphView::setChain(std::vector<NodeRef> chain)
     reveal(chain.front());
 }
 
-void GraphView::setHeat(std::optional<Heat> heat)
+void GraphView::setHeat(HeatPtr heat)
 {
     m_canvas->setHeat(std::move(heat));
 }
@@ -274,11 +272,6 @@ void GraphView::setHeat(std::optional<Heat> heat)
 void GraphView::fillMenu(QMenu& menu) const
 {
     m_actions->fillViewMenu(menu);
-}
-
-QList<QAction*> GraphView::allActions() const
-{
-    return m_actions->all();
 }
 
 QAction* GraphView::action(const QString& name) const

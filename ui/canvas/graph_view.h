@@ -67,12 +67,11 @@ public:
     /// Reveals and marks the path that a NaN took, earliest first. Empty clears it.
     void setChain(std::vector<NodeRef> chain);
     /// Takes the place of the chosen colouring until it is given nothing.
-    void setHeat(std::optional<Heat> heat);
+    void setHeat(HeatPtr heat);
 
     /// Adds all of its actions, in groups and submenus, as for a View menu.
     void fillMenu(QMenu& menu) const;
-    /// For a command palette. Their shortcuts are set, and work without a menu.
-    QList<QAction*> allActions() const;
+
     /// By object name: "zoomIn", "zoomOut", "zoomFit", "zoomReset", "expand", "collapse", "expandAll", "collapseAll",
     /// "find", "traceUpstream", "traceDownstream", "traceBetween", "traceOff", "back", "forward", "copyName",
     /// "copyPicture", "exportFigure", "leftToRight", "followRun", "minimap"...
@@ -82,7 +81,7 @@ public:
     /// SVG, PDF, PNG or DOT by the file's suffix, of the picture as it stands. Throws Error.
     void exportFigure(const QString& file, Extent extent = Extent::Graph, bool withValues = true) const;
 
-    /// The widget that takes the mouse and the keys. It fills this one, so both have the same coordinates.
+    /// The widget that takes the mouse and the keys. It starts in this one's corner, so both have the same coordinates.
     QWidget* viewport() const;
     /// The node's card, or its row in another card. Empty if it is not drawn.
     QRect nodeRect(NodeRef node) const;
@@ -104,8 +103,7 @@ signals:
     void contextMenuAboutToShow(QMenu* menu, const gs::Selection& target);
     void busyChanged(bool isBusy);
     void settled();
-    /// saveState() would now give something else.
-    void stateChanged();
+
     /// For the status bar: an export's result, or why a layout failed.
     void message(const QString& text);
 

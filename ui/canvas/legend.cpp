@@ -75,27 +75,27 @@ LegendView::LegendView(QWidget* parent)
     : QWidget(parent)
 {
     setObjectName("legend");
-    setAttribute(Qt::WA_TransparentForMouseEvents);
+    setAccessibleName("Legend");
 }
 
-void LegendView::setLegend(Tints::Legend legend, int mostWidth)
+void LegendView::setLegend(Tints::Legend legend)
 {
     m_legend = std::move(legend);
-    m_mostWidth = mostWidth;
+
     QStringList words = {m_legend.title};
     for (const Tints::Entry& entry : m_legend.entries)
         words << entry.label;
     setAccessibleDescription(words.join("; "));
-    const bool isEmpty = m_legend.entries.empty() && m_legend.title.isEmpty();
-    resize(isEmpty ? QSize(0, 0) : paintLegend(nullptr, m_legend, Theme::of(palette()), mostWidth).toSize());
+    setFixedHeight(qCeil(paintLegend(nullptr, m_legend, Theme::of(palette()), parentWidget()->width()).height()));
     update();
 }
 
 void LegendView::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    paintPanel(painter, rect(), Theme::of(palette()));
-    paintLegend(&painter, m_legend, Theme::of(palette()), m_mostWidth);
+    painter.fillRect(rect(), Theme::of(palette()).canvas);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintLegend(&painter, m_legend, Theme::of(palette()), width());
 }
 
 } // namespace gs::picture

@@ -15,21 +15,21 @@ QSizeF paintLegend(QPainter* painter, const Tints::Legend& legend, const Theme& 
 /// The background of whatever floats over the canvas.
 void paintPanel(QPainter& painter, const QRectF& rect, const Theme& theme);
 
+/// A strip under the picture, where it hides nothing.
 class LegendView : public QWidget {
     Q_OBJECT
 
 public:
     explicit LegendView(QWidget* parent);
 
-    /// Takes the size that it needs.
-    void setLegend(Tints::Legend legend, int mostWidth);
+    /// Takes the height that it needs.
+    void setLegend(Tints::Legend legend);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     Tints::Legend m_legend;
-    int m_mostWidth = 0;
 };
 
 } // namespace gs::picture

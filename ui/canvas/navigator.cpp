@@ -1,5 +1,7 @@
 #include "ui/canvas/navigator.h"
 
+#include "ui/base/disposal.h"
+
 namespace gs::picture {
 namespace {
 
@@ -29,8 +31,8 @@ struct Navigator::Workshop : QObject {
             index = std::make_shared<NodeIndex>(model);
         }
         if (!outline || outline->simplifications() != simplifications)
-            outline = std::make_shared<Outline>(index, simplifications);
-        return buildScene(outline, state, *graphviz, stop);
+            outline = disposable(std::make_shared<Outline>(index, simplifications));
+        return disposable(buildScene(outline, state, *graphviz, stop));
     }
 };
 
@@ -258,6 +260,8 @@ void Navigator::reveal(const Target& target, Move move)
         const int item = itemOf(target);
         if (item <= 0)
             return;
+        if (const int box = m_scene->boxOfItem[item]; box > 0 && m_scene->boxes[box].item == item)
+            return emit revealed(item, move);
         const ViewState before = m_state;
         change([&](ViewState& state) {
             m_scene->outline->uncover(item, state);

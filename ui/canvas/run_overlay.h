@@ -30,5 +30,6 @@ struct Heat {
     std::function<QString(double)> format; ///< "1.2 ms". Empty for plain numbers.
     bool isSummed = true; ///< A scope shows its nodes' sum, or else their maximum.
 };
+using HeatPtr = std::shared_ptr<const Heat>;
 
 } // namespace gs

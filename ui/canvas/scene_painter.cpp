@@ -229,7 +229,9 @@ private:
             if (!net.label.text.isEmpty())
                 m_brushwork.text(net.label.text, Style::Label, net.label.position, m_theme.mutedText);
             const NetMarks marks = m_look.netMarks(id);
-            const QColor ink = marks.status == NodeStatus::NotRun ? m_theme.edge : m_theme.accent;
+            const QColor ink = marks.status == NodeStatus::NotRun ? m_theme.edge
+                : marks.text.contains("nan")                      ? m_theme.error
+                                                                  : m_theme.accent;
             if (!marks.text.isEmpty())
                 m_brushwork.chip(marks.text, runTextRect(marks.text, net), ink, mix(m_theme.canvas, ink, 0.13));
         }

@@ -1,5 +1,6 @@
 #include "ui/canvas/scope_tree.h"
 
+#include "ui/base/controls.h"
 #include "ui/canvas/descriptions.h"
 #include "ui/canvas/graph_view.h"
 #include "ui/canvas/navigator.h"
@@ -120,6 +121,7 @@ ScopeTree::ScopeTree(GraphView& view, QWidget* parent)
     auto* model = new OutlineModel(*this);
     setObjectName("scopeTree");
     setAccessibleName("Scopes");
+    setAccessibleDescription("Once there is a graph, its scopes and nodes are listed here.");
     setModel(model);
     setHeaderHidden(true);
     setUniformRowHeights(true);
@@ -146,6 +148,13 @@ ScopeTree::ScopeTree(GraphView& view, QWidget* parent)
     connect(this, &QTreeView::doubleClicked, navigator,
             [navigator](const QModelIndex& index) { navigator->setOpen(OutlineModel::itemOf(index), true); });
     follow();
+}
+
+void ScopeTree::paintEvent(QPaintEvent* event)
+{
+    QTreeView::paintEvent(event);
+    if (model()->rowCount() == 0)
+        paintHint(*viewport(), accessibleDescription());
 }
 
 } // namespace gs

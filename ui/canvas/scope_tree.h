@@ -12,6 +12,9 @@ class ScopeTree : public QTreeView {
 
 public:
     explicit ScopeTree(GraphView& view, QWidget* parent = nullptr);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
 };
 
 } // namespace gs

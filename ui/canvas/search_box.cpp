@@ -1,5 +1,6 @@
 #include "ui/canvas/search_box.h"
 
+#include "ui/base/disposal.h"
 #include "ui/canvas/legend.h"
 #include "ui/view/category.h"
 #include "ui/view/labels.h"
@@ -60,8 +61,10 @@ SearchBox::SearchBox(Stage& stage, QWidget* parent)
     , m_stage(stage)
     , m_list(new QListWidget(parent))
     , m_count(new QLabel(this))
+    , m_query(this, [this](const QString& problem) { present({.problem = problem.toStdString()}); })
 {
     setObjectName("search");
+    setAccessibleName("Find nodes");
     setPlaceholderText("Find nodes  (Ctrl+F)");
     setToolTip("Part of a name or an op type, op:Conv2D, padding=SAME, or re: and a regular expression");
     setFont(fontOf(Style::Subtitle));
@@ -79,6 +82,7 @@ SearchBox::SearchBox(Stage& stage, QWidget* parent)
     m_count->setFont(fontOf(Style::Key));
     m_count->setForegroundRole(QPalette::PlaceholderText);
     m_list->setObjectName("searchResults");
+    m_list->setAccessibleName("Nodes found");
     m_list->setItemDelegate(new ResultDelegate(m_list));
     m_list->setUniformItemSizes(true);
     m_list->setFocusPolicy(Qt::NoFocus);
@@ -86,7 +90,7 @@ SearchBox::SearchBox(Stage& stage, QWidget* parent)
     m_list->hide();
 
     connect(this, &QLineEdit::textChanged, this, &SearchBox::search);
-    connect(&m_query, &QFutureWatcherBase::finished, this, &SearchBox::present);
+
     connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) { choose(index.row()); });
     connect(&stage.navigator(), &Navigator::sceneChanged, this, [this](const ScenePtr& previous) {
         if (!m_stage.navigator().scene()) {
@@ -102,7 +106,7 @@ void SearchBox::prepare()
 {
     if (const ScenePtr& scene = m_stage.navigator().scene(); scene && !m_search.isValid()) {
         const NodeIndexPtr index(scene->outline, &scene->outline->index());
-        m_search = QtConcurrent::run([index] { return std::make_shared<const Search>(index); });
+        m_search = QtConcurrent::run([index] { return disposable(std::make_shared<const Search>(index)); });
         // Attributes take longer to gather, so that begins before anybody asks for one.
         QThreadPool::globalInstance()->start([search = m_search] { search.result()->find("attr:"); });
     }
@@ -110,19 +114,24 @@ void SearchBox::prepare()
 
 void SearchBox::search()
 {
-    m_isStale = true;
     m_query.cancel();
     if (text().isEmpty() || !m_stage.navigator().scene())
-        return present();
+        return present({});
     prepare();
-    m_query.setFuture(
-        QtConcurrent::run([search = m_search, query = text().toStdString()] { return search.result()->find(query); }));
+    m_query.start([this, search = m_search, outline = m_stage.navigator().scene()->outline,
+                   query = text().toStdString()] {
+        SearchResult found = search.result()->find(query);
+        // The model comes before its copies among the gradients and other signatures, unless one is named exactly.
+        const bool isExact = !found.nodes.empty() && query.starts_with(outline->index()[found.nodes.front()].path());
+        std::stable_partition(found.nodes.begin() + isExact, found.nodes.end(),
+                              [&](int node) { return !(*outline)[outline->itemOf(node)].isAside; });
+        return [this, found = std::move(found)] { present(found); };
+    });
 }
 
-void SearchBox::present()
+void SearchBox::present(SearchResult result)
 {
-    m_isStale = !text().isEmpty() && m_query.isCanceled();
-    m_result = m_query.isCanceled() ? SearchResult() : m_query.result();
+    m_result = std::move(result);
     m_chosen = -1;
     m_list->clear();
     const auto add = [&](const std::string& path, std::string_view op, Category category) {
@@ -139,13 +148,13 @@ void SearchBox::present()
     m_list->setCurrentRow(0);
     m_count->setText(text().isEmpty()                ? ""
                          : !m_result.problem.empty() ? "bad pattern"
-                                                     : countLabel(std::ssize(m_result.nodes), "node"));
+                                                     : counted(std::ssize(m_result.nodes), "node"));
     m_count->setToolTip("<p>" + picture::displayText(m_result.problem).toHtmlEscaped() + "</p>");
     setTextMargins(textInset, 0, m_count->sizeHint().width() + textInset, 0);
     placeList();
     m_list->setVisible(hasFocus() && m_list->count() > 0);
     m_stage.annotate([&](Annotations& annotations) { annotations.matches = m_result.nodes; });
-    if (!m_isStale && std::exchange(m_choosesFirst, false))
+    if (m_stage.navigator().scene() && std::exchange(m_choosesFirst, false))
         choose(0);
 }
 
@@ -190,8 +199,8 @@ void SearchBox::keyPressEvent(QKeyEvent* event)
         clear();
         m_stage.setFocus();
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-        m_choosesFirst = m_isStale;
-        if (!m_isStale)
+        m_choosesFirst = !m_query.isIdle() || !m_stage.navigator().scene();
+        if (!m_choosesFirst)
             choose(m_list->currentRow());
     } else if (key == Qt::Key_Up || key == Qt::Key_Down || key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
         QCoreApplication::sendEvent(m_list, event);

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/base/latest_job.h"
 #include "ui/canvas/stage.h"
 #include "ui/view/search.h"
 
-#include <QFutureWatcher>
 #include <QLineEdit>
 
 class QLabel;
@@ -31,7 +31,7 @@ protected:
 private:
     void prepare();
     void search();
-    void present();
+    void present(SearchResult result);
     void placeList();
     void choose(int position);
     int resultCount() const { return static_cast<int>(m_result.scopes.size() + m_result.nodes.size()); }
@@ -40,10 +40,10 @@ private:
     QListWidget* m_list;
     QLabel* m_count;
     QFuture<std::shared_ptr<const Search>> m_search; ///< Made on first use.
-    QFutureWatcher<SearchResult> m_query;
+    LatestJob m_query;
     SearchResult m_result;
     int m_chosen = -1;
-    bool m_isStale = false; ///< The result is of an earlier text.
+
     bool m_choosesFirst = false; ///< Enter came before the result did.
 };
 

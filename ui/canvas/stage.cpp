@@ -206,7 +206,7 @@ void Stage::annotate(const std::function<void(Annotations&)>& edit)
     refreshMarks();
 }
 
-void Stage::setHeat(std::optional<Heat> heat)
+void Stage::setHeat(HeatPtr heat)
 {
     m_heat = std::move(heat);
     refreshTints();
@@ -255,7 +255,10 @@ void Stage::paintEvent(QPaintEvent* event)
     const ScenePtr& scene = m_navigator.scene();
     if (!scene || scene->boxes.size() == 1) {
         painter.setPen(m_look.theme->mutedText);
-        const QString text = m_navigator.isBusy() ? "Laying out…" : scene ? "There are no nodes to show." : m_failure;
+        const QString text = m_navigator.isBusy() ? "Laying out…"
+            : scene                               ? "There are no nodes to show."
+            : m_navigator.model()                 ? m_failure
+                                                  : "The graph will appear here.";
         return painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, text);
     }
     painter.setTransform(m_camera.transform());

@@ -31,7 +31,7 @@ public:
 
     const Annotations& annotations() const { return m_annotations; }
     void annotate(const std::function<void(Annotations&)>& edit);
-    void setHeat(std::optional<Heat> heat);
+    void setHeat(HeatPtr heat);
     /// Good until the scene, the selection or the annotations change.
     const Look& look() const { return m_look; }
 
@@ -72,7 +72,7 @@ private:
     QString m_failure; ///< Why there is no scene.
 
     Annotations m_annotations;
-    std::optional<Heat> m_heat;
+    HeatPtr m_heat;
     std::optional<Marks> m_marks;
     Look m_look;
 };

@@ -64,20 +64,19 @@ QAction* ViewActions::add(const QString& name, const QString& text, const QStrin
     action->setShortcuts(QKeySequence::listFromString(keys));
     connect(action, &QAction::triggered, this, std::move(act));
     m_canvas.addAction(action);
-    m_actions << action;
+
     m_refreshers.emplace_back([=, this] { action->setEnabled(m_navigator.scene() && (!isEnabled || isEnabled())); });
     return action;
 }
 
-void ViewActions::addSwitch(const QString& name, const QString& text, std::function<bool&(ViewState&)> field)
+template <class Field>
+void ViewActions::addSwitch(const QString& name, const QString& text, Field field)
 {
-    QAction* action =
-        add(name, text, {}, [=, this] { m_navigator.change([&](ViewState& state) { field(state) ^= true; }); });
-    action->setCheckable(true);
-    m_refreshers.emplace_back([=, this] {
-        ViewState state = m_navigator.state();
-        action->setChecked(field(state));
+    QAction* action = add(name, text, {}, [=, this] {
+        m_navigator.change([&](ViewState& state) { std::invoke(field, state) ^= true; });
     });
+    action->setCheckable(true);
+    m_refreshers.emplace_back([=, this] { action->setChecked(std::invoke(field, m_navigator.state())); });
 }
 
 void ViewActions::refresh()
@@ -230,7 +229,8 @@ void ViewActions::addAppearanceActions(Minimap& minimap)
 void ViewActions::addSimplificationActions()
 {
     const auto addOption = [this](const QString& name, const QString& text, bool Simplifications::*option) {
-        addSwitch(name, text, [option](ViewState& state) -> bool& { return state.simplifications.*option; });
+        addSwitch(
+            name, text, [option](auto& state) -> auto& { return state.simplifications.*option; });
     };
     addOption("embedConstants", "Put Constants Inside Their Consumers", &Simplifications::embedsConstants);
     addOption("hidePlumbing", "Hide Control-Flow Plumbing", &Simplifications::hidesPlumbing);

@@ -18,7 +18,6 @@ class ViewActions : public QObject {
 public:
     ViewActions(GraphView& view, Canvas& canvas, SearchBox& search, Minimap& minimap);
 
-    const QList<QAction*>& all() const { return m_actions; }
     /// Null if there is none.
     QAction* find(const QString& name) const;
     void fillViewMenu(QMenu& menu) const;
@@ -31,7 +30,8 @@ private:
     QAction* add(const QString& name, const QString& text, const QString& keys, std::function<void()> act,
                  Condition isEnabled = {});
     /// A checkable action that mirrors a field of the state.
-    void addSwitch(const QString& name, const QString& text, std::function<bool&(ViewState&)> field);
+    template <class Field>
+    void addSwitch(const QString& name, const QString& text, Field field);
     void addTo(QMenu& menu, const QString& names) const;
     void refresh();
 
@@ -51,7 +51,7 @@ private:
     GraphView& m_view;
     Canvas& m_canvas;
     Navigator& m_navigator;
-    QList<QAction*> m_actions;
+
     std::vector<std::function<void()>> m_refreshers;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/editor/edit_actions.h"
 
+#include "ui/base/dialogs.h"
 #include "ui/canvas/navigator.h"
 #include "ui/session/text.h"
 

@@ -35,7 +35,7 @@ EditBar::EditBar(Editor& editor, const EditActions& actions)
     addWidget(m_line);
     for (const char* name : {"addLoop", "addCond", "undo", "redo"})
         addAction(actions.action(name));
-    m_problems = addAction("", this, &EditBar::showNextProblem);
+    m_problems = addAction("No problems", this, &EditBar::showNextProblem);
     addAction("Save", this, [this] { m_editor.save(); });
     addAction("Done", this, [this] { m_editor.setEditing(false); });
 

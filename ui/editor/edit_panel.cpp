@@ -34,6 +34,7 @@ EditPanel::EditPanel(Editor& editor)
 {
     named("Edit", this);
     setFrameShape(NoFrame);
+    setBackgroundRole(QPalette::Base);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     rebuild();

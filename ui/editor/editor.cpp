@@ -2,6 +2,8 @@
 
 #include "engine/build/editing/edits.h"
 #include "engine/build/editing/surgery.h"
+#include "ui/base/dialogs.h"
+#include "ui/base/disposal.h"
 #include "ui/editor/settings.h"
 #include "ui/session/text.h"
 
@@ -10,18 +12,38 @@ namespace {
 
 constexpr const char* untitled = "Untitled.pbtxt";
 
+/// With the checkpoint and signatures of the model that it was made from, if that can still be opened.
+ModelFile readAbandoned(const QString& copy)
+{
+    ModelFile file = openModelFile(toPath(copy));
+    file.path = Recovery::originOf(copy);
+    try {
+        ModelFile original = file.path.is_absolute() ? openModelFile(file.path) : file;
+        original.graph = file.graph;
+        return original;
+    } catch (const Error&) {
+        return file;
+    }
+}
+
 } // namespace
 
 Editor::Editor(DebugSession& session, Focus& focus, QWidget& window)
-    : m_session(session)
+    : QObject(&window)
+    , m_session(session)
     , m_focus(focus)
     , m_window(window)
-    , m_job([this](const QString& message) {
+    , m_job(this, [this](const QString& message) {
         emit noticed({Notice::Kind::Error, message});
-        emit changed();
-        QTimer::singleShot(0, this, &Editor::next);
     })
 {
+    connect(&m_job, &LatestJob::ended, this, [this] {
+        emit changed();
+        next();
+    });
+    connect(&m_recovery, &Recovery::failed, this, [this](const QString& text) {
+        emit noticed({Notice::Kind::Warning, text});
+    });
     connect(&session, &DebugSession::opened, this, [this] {
         if (m_session.model() == m_shown)
             return;
@@ -36,14 +58,18 @@ Editor::Editor(DebugSession& session, Focus& focus, QWidget& window)
 
 void Editor::offerBack(const std::function<build::Draft()>& read)
 {
-    const auto restore = [this, read] {
-        whenSaved([this, read] { begin(read, true, [this] { m_recovery.keep(m_shown); }); });
-    };
+    const auto restore = [this, read] { whenSaved([this, read] { begin(read, true, [this] { keepCopy(); }); }); };
     QTimer::singleShot(0, this, [this, restore] {
         emit noticed({Notice::Kind::Warning,
                       "This has replaced an edited graph that was not saved.",
                       {{"Bring It Back", restore}}});
     });
+}
+
+void Editor::keepCopy()
+{
+    m_recovery.keep(m_shown->file().path,
+                    [model = m_shown](const auto& copy) { build::saveGraph(model->graph(), copy); });
 }
 
 void Editor::reset(ModelPtr opened)
@@ -79,20 +105,11 @@ void Editor::enqueue(std::function<Job()> prepare)
 
 void Editor::next()
 {
-    if (m_waiting.empty())
+    if (m_waiting.empty() || !m_job.isIdle())
         return;
-    // Work that was given up for another model may still be running, and says nothing when it ends.
-    if (!m_job.isIdle())
-        return QTimer::singleShot(std::chrono::milliseconds(5), this, &Editor::next);
     const Job job = m_waiting.front()();
     m_waiting.pop_front();
-    m_job.start([this, job]() -> LatestJob::Finish {
-        return [this, finish = job()] {
-            finish();
-            emit changed();
-            QTimer::singleShot(0, this, &Editor::next);
-        };
-    });
+    m_job.start(job);
 }
 
 std::function<build::Draft()> Editor::draftAt(int position) const
@@ -107,10 +124,10 @@ Editor::Revision Editor::revisionOf(build::Draft draft, const std::filesystem::p
 {
     if (!file.empty())
         draft.file().path = file;
-    const ModelPtr model = draft.model();
+    const ModelPtr model = disposable(draft.model());
     model->summary();
     draft.forgetModel();
-    return {std::make_shared<const build::Draft>(std::move(draft)), model, build::findProblems(*model)};
+    return {disposable(std::make_shared<const build::Draft>(std::move(draft))), model, build::findProblems(*model)};
 }
 
 void Editor::show(const Revision& revision, const EditOutcome& outcome)
@@ -125,7 +142,7 @@ void Editor::show(const Revision& revision, const EditOutcome& outcome)
     });
     if (const int index = m_shown->graph().body().find(outcome.selected); index >= 0)
         m_focus.select(m_shown->graph().root().node(index));
-    isModified() ? m_recovery.keep(m_shown) : m_recovery.forget();
+    isModified() ? keepCopy() : m_recovery.forget();
 }
 
 void Editor::apply(const QString& label, Change change)
@@ -209,7 +226,7 @@ void Editor::startEmpty()
 
 void Editor::restore(const QString& abandoned)
 {
-    begin([abandoned] { return build::Draft(GraphRecovery::read(abandoned)); }, true,
+    begin([abandoned] { return build::Draft(readAbandoned(abandoned)); }, true,
           [this, abandoned] { m_recovery.takeOver(abandoned); });
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "engine/build/editing/draft.h"
-#include "ui/editor/recovery.h"
+#include "ui/base/latest_job.h"
+#include "ui/base/recovery.h"
 #include "ui/panels/focus.h"
 #include "ui/panels/parts/notice_bar.h"
 #include "ui/session/debug_session.h"
-#include "ui/tensors/latest_job.h"
 
 namespace gs {
 
@@ -35,7 +35,6 @@ public:
     void setEditing(bool isEditing);
     /// By top-level index, in the session's model. Known only in editing mode.
     const Problems& problems() const { return m_problems; }
-    bool isIdle() const { return m_job.isIdle() && m_waiting.empty(); }
 
     /// A refusal is shown as a notice, and changes nothing.
     void apply(const QString& label, Change change);
@@ -67,7 +66,7 @@ signals:
 
 private:
     using DraftPtr = std::shared_ptr<const build::Draft>;
-    using Job = std::function<LatestJob::Finish()>;
+    using Job = LatestJob::Work;
 
     struct Step {
         DraftPtr draft; ///< Null for the model as it was opened.
@@ -87,6 +86,7 @@ private:
     void next();
     /// For edits that something has replaced without asking, as a script's run does.
     void offerBack(const std::function<build::Draft()>& read);
+    void keepCopy();
     void reset(ModelPtr opened);
     void begin(std::function<build::Draft()> read, bool isUnsaved, std::function<void()> onShown);
     void show(const Revision& revision, const EditOutcome& outcome);
@@ -108,7 +108,7 @@ private:
     bool m_isDiscarded = false;
     std::deque<std::function<Job()>> m_waiting;
     LatestJob m_job;
-    GraphRecovery m_recovery;
+    Recovery m_recovery{Recovery::Kind::Graph};
 };
 
 } // namespace gs

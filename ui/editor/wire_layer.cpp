@@ -1,5 +1,6 @@
 #include "ui/editor/wire_layer.h"
 
+#include "ui/canvas/canvas.h"
 #include "ui/canvas/navigator.h"
 #include "ui/session/text.h"
 
@@ -21,6 +22,15 @@ void paintTag(QPainter& painter, QPointF topLeft, const QString& text, const QCo
     painter.drawRoundedRect(tag, 4, 4);
     painter.setPen(textOn(colour));
     painter.drawText(tag, Qt::AlignCenter, shown);
+}
+
+bool isInCall(const picture::Scene& scene, int box)
+{
+    for (int outer = scene.boxes[box].parent; outer > 0; outer = scene.boxes[outer].parent) {
+        if (const int node = scene.itemOf(outer).node; node >= 0 && scene.outline->index()[node]->hasCallees())
+            return true;
+    }
+    return false;
 }
 
 void paintOutline(QPainter& painter, const QRectF& card, const QColor& colour)
@@ -50,15 +60,40 @@ WireLayer::WireLayer(Editor& editor, const CutMarks& cut)
     });
 }
 
+const picture::Canvas& WireLayer::canvas() const
+{
+    return *static_cast<picture::Canvas*>(m_view.viewport());
+}
+
+std::vector<int> WireLayer::boxesInSight() const
+{
+    std::vector<int> boxes;
+    const picture::ScenePtr& scene = m_view.navigator().scene();
+    for (int box = 1; scene && box < std::ssize(scene->boxes);) {
+        const QRect place = canvas().toWidget(scene->boxes[box].rect);
+        const bool isSeen = place.intersects(rect());
+        if (isSeen)
+            boxes.push_back(box);
+        box = isSeen && place.height() >= leastCardHeight ? box + 1 : scene->boxes[box].end;
+    }
+    return boxes;
+}
+
 std::vector<NodeRef> WireLayer::nodesInSight() const
 {
-    std::vector<NodeRef> nodes;
-    const ModelPtr& model = m_view.navigator().model();
-    for (int index = 0; model && index < std::ssize(model->graph().body().nodes); ++index) {
-        if (const NodeRef node = model->graph().root().node(index); m_view.nodeRect(node).intersects(rect()))
-            nodes.push_back(node);
+    std::set<NodeRef> nodes;
+    for (const int box : boxesInSight()) {
+        const picture::Scene& scene = *m_view.navigator().scene();
+        const auto add = [&](int id) {
+            if (const NodeRef node = id < 0 ? NodeRef() : scene.outline->index()[id];
+                node && !node.site->caller && m_view.nodeRect(node).height() >= leastCardHeight)
+                nodes.insert(node);
+        };
+        add(scene.itemOf(box).node);
+        for (const auto& line : scene.boxes[box].face.lines)
+            std::ranges::for_each(line.nodes, add);
     }
-    return nodes;
+    return {nodes.begin(), nodes.end()};
 }
 
 bool WireLayer::isRow(NodeRef node) const
@@ -221,19 +256,11 @@ void WireLayer::paintCut(QPainter& painter) const
 {
     const Theme& theme = currentTheme();
     QRegion going;
-    std::set<std::string> scopes;
-    for (const NodeRef node : nodesInSight()) {
-        if (m_cut.wouldGo(std::string(node->name)))
-            going += m_view.nodeRect(node).adjusted(-1, -1, 2, 2);
-    }
-    for (const Node& node : m_view.navigator().model()->graph().body().nodes) {
-        for (size_t slash = node.name.find('/'); slash != std::string_view::npos;
-             slash = node.name.find('/', slash + 1))
-            scopes.emplace(node.name.substr(0, slash));
-    }
-    for (const std::string& scope : scopes) {
-        if (m_cut.wouldGo(scope))
-            going += m_view.scopeRect(qt(scope));
+    const picture::Scene* scene = m_view.navigator().scene().get();
+    for (const int box : boxesInSight()) {
+        if (const picture::Item& item = scene->itemOf(box);
+            item.isNamed() && !isInCall(*scene, box) && m_cut.wouldGo(item.path))
+            going += canvas().toWidget(scene->boxes[box].handle());
     }
     QColor veil = theme.canvas;
     veil.setAlphaF(0.75F);

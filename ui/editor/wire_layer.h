@@ -30,6 +30,9 @@ private:
         int input = 0;
     };
 
+    const picture::Canvas& canvas() const;
+    std::vector<int> boxesInSight() const;
+    /// The top-level ones that are drawn large enough to wire.
     std::vector<NodeRef> nodesInSight() const;
     bool isRow(NodeRef node) const;
     QPointF spotOnEdge(const QRectF& card, bool isOutput, int position, int count) const;

@@ -37,7 +37,7 @@ void bundle(Outlets& outlets, const Scene& scene)
         std::ranges::copy(outlet->second.links, std::back_inserter(all.links));
     }
     all.tensor = all.read = {};
-    all.label.text = countLabel(count, "tensor");
+    all.label.text = counted(count, "tensor");
 }
 
 /// A card that feeds no edge still shows its shape and its value.

@@ -8,8 +8,8 @@ BreakpointsPanel::BreakpointsPanel(DebugSession& session, Focus& focus)
     : Panel(session, focus)
     , m_table(new Table("Breakpoints", {"", ""}))
 {
-    m_table->setEmptyText("Select a node and press F9, or type one below, such as\n"
-                          "NAME iteration 3\nNAME if max > 5\nop MatMul");
+    m_table->setEmptyText("Select a node and press F9. Or type one below, such as “NAME iteration 3”, "
+                          "“NAME if max > 5” or “op MatMul”.");
     auto* field = new NameField(session, "break", "New breakpoint", "Add a breakpoint");
     QVBoxLayout* column = columnIn(this);
     column->addWidget(m_table);

@@ -1,5 +1,8 @@
 #include "ui/panels/comparison_panel.h"
 
+#include "ui/base/dialogs.h"
+#include "ui/base/disposal.h"
+
 namespace gs {
 namespace {
 
@@ -31,15 +34,30 @@ Heat heatOf(const Comparison& comparison)
 
 QString verdictOf(const Comparison& comparison)
 {
+    // The real cause may be among nodes that have no partner.
+    const QString caveat =
+        comparison.unpaired.empty() ? "" : " (" + grouped(std::ssize(comparison.unpaired)) + " unpaired)";
     if (!comparison.differences.empty())
-        return "First difference: " + qt(comparison.differences.front().name);
-    if (comparison.compared == 0)
-        return "No tensors could be paired by name";
+        return "First difference: " + qt(comparison.differences.front().name) + caveat;
     return "No difference in " + counted(comparison.compared, "tensor")
-        + (comparison.differs() ? ", but weights differ" : "");
+        + (comparison.differs() ? ", but weights differ" : "") + caveat;
 }
 
 } // namespace
+
+ComparisonPanel::Findings::Findings(Comparison found)
+    : comparison(std::move(found))
+{
+    for (const List list : {Differences, Weights}) {
+        for (const Difference& difference : list == Weights ? comparison.weights : comparison.differences)
+            lists[list].push_back({difference.tensor.node, difference.name, difference.detail});
+    }
+    lists[Changes] = comparison.changes;
+    lists[RandomOps] = comparison.randomOps;
+    lists[Unpaired] = comparison.unpaired;
+    if (!comparison.differences.empty())
+        heat = disposable(std::make_shared<Heat>(heatOf(comparison)));
+}
 
 ComparisonPanel::ComparisonPanel(DebugSession& session, Focus& focus)
     : HeatPanel(session, focus)
@@ -62,10 +80,8 @@ ComparisonPanel::ComparisonPanel(DebugSession& session, Focus& focus)
         connect(field, &QLineEdit::returnPressed, this, &ComparisonPanel::compare);
     connect(m_lists, &QComboBox::currentIndexChanged, this, &ComparisonPanel::showList);
     connect(m_table, &Table::rowChosen, this, &ComparisonPanel::choose);
-    connect(m_table, &Table::rowEdited, this, [this](int row, const QString& partner) {
-        m_pairs[m_shown[row].node.path()] = partner.toStdString();
-        compare();
-    });
+    connect(m_table, &Table::rowActivated, this, &ComparisonPanel::askForPartner);
+    connect(m_other, &QLineEdit::textChanged, this, [this] { m_pairs.clear(); });
     ComparisonPanel::forget();
 }
 
@@ -81,7 +97,7 @@ void ComparisonPanel::chooseOther()
 void ComparisonPanel::forget()
 {
     m_pairs.clear();
-    m_comparison = {};
+    m_findings = std::make_shared<Findings>();
     m_lists->clear();
     m_lists->hide();
     m_verdict->clear();
@@ -90,46 +106,36 @@ void ComparisonPanel::forget()
     showList();
 }
 
-void ComparisonPanel::compare()
+void ComparisonPanel::compareWithPairs(const Pairs& pairs)
 {
     if (m_other->text().isEmpty())
         return chooseOther();
-    const ComparisonOptions options{m_rtol->text().toDouble(), m_atol->text().toDouble(), m_pairs};
-    session().start(
-        this, "Comparing", [this, options, other = toPath(m_other->text())](Debugger& debugger, auto* interrupt) {
-            return [this, found = compareWith(*debugger.model(), debugger.options(), other, options, interrupt)] {
-                present(found);
-            };
-        });
+    const ComparisonOptions options{m_rtol->text().toDouble(), m_atol->text().toDouble(), pairs};
+    session().start(this, "Comparing",
+                    [this, options, other = toPath(m_other->text())](Debugger& debugger, auto* interrupt) {
+                        const auto found = disposable(std::make_shared<const Findings>(
+                            compareWith(*debugger.model(), debugger.options(), other, options, interrupt)));
+                        return [this, found, pairs = options.pairs] {
+                            m_pairs = pairs;
+                            m_findings = found;
+                            present();
+                        };
+                    });
 }
 
-std::vector<Remark> ComparisonPanel::remarks(int list) const
+void ComparisonPanel::present()
 {
-    if (list >= Changes)
-        return list == Changes  ? m_comparison.changes
-            : list == RandomOps ? m_comparison.randomOps
-                                : m_comparison.unpaired;
-    std::vector<Remark> result;
-    for (const Difference& difference : list == Weights ? m_comparison.weights : m_comparison.differences)
-        result.push_back({difference.tensor.node, difference.name, difference.detail});
-    return result;
-}
-
-void ComparisonPanel::present(Comparison comparison)
-{
-    m_comparison = std::move(comparison);
-    m_verdict->setText(verdictOf(m_comparison));
-    m_verdict->setTint(m_comparison.differs() || m_comparison.compared == 0 ? &Theme::error : &Theme::success);
+    m_verdict->setText(verdictOf(m_findings->comparison));
+    m_verdict->setTint(m_findings->comparison.differs() ? &Theme::error : &Theme::success);
     m_table->setEmptyText("None.");
     const QStringList titles = {"Differing tensors", "Changed weights", "Changed ops and wiring", "Random ops",
                                 "Unpaired nodes"};
     m_lists->clear();
     for (int list = 0; list < ListCount; ++list)
-        m_lists->addItem(QString("%1 (%2)").arg(titles[list], grouped(remarks(list).size())));
+        m_lists->addItem(QString("%1 (%2)").arg(titles[list], grouped(m_findings->lists[list].size())));
     m_lists->show();
-    const bool hasDifferences = !m_comparison.differences.empty();
-    setHeat(hasDifferences ? std::optional(heatOf(m_comparison)) : std::nullopt);
-    if (hasDifferences) {
+    setHeat(m_findings->heat);
+    if (m_table->rowCount() > 0) {
         m_table->setCurrentRow(0);
         choose(0);
     }
@@ -137,25 +143,52 @@ void ComparisonPanel::present(Comparison comparison)
 
 void ComparisonPanel::showList()
 {
-    m_shown = remarks(m_lists->currentIndex());
+    const int list = std::max(m_lists->currentIndex(), 0);
     m_table->setCurrentRow(-1);
-    m_table->setRows(m_shown.size(),
-                     [shown = m_shown, isUnpaired = m_lists->currentIndex() == Unpaired](int row) -> Row {
-                         const bool canPair = isUnpaired && shown[row].node;
-                         return {{qt(shown[row].name)},
-                                 {.text = qt(shown[row].detail), .tint = &Theme::mutedText},
-                                 {.text = canPair ? "Double-click to name its partner" : "",
-                                  .tint = &Theme::accent,
-                                  .isEditable = canPair}};
-                     });
+    m_table->setRows(m_findings->lists[list].size(), [findings = m_findings, list](int row) -> Row {
+        const Remark& remark = findings->lists[list][row];
+        return {{qt(remark.name)},
+                {.text = qt(remark.detail), .tint = &Theme::mutedText},
+                {.text = list == Unpaired ? "Double-click to pair it" : "", .tint = &Theme::accent}};
+    });
 }
 
 void ComparisonPanel::choose(int row)
 {
     if (m_lists->currentIndex() == Differences)
-        focus().select(m_comparison.differences[row].tensor);
-    else if (m_shown[row].node)
-        focus().select(m_shown[row].node);
+        focus().select(m_findings->comparison.differences[row].tensor);
+    else if (const NodeRef node = m_findings->lists[m_lists->currentIndex()][row].node)
+        focus().select(node);
+}
+
+void ComparisonPanel::askForPartner(int row)
+{
+    constexpr int mostOffered = 500;
+    if (m_lists->currentIndex() != Unpaired)
+        return;
+    const auto nameOf = [](const Remark& remark) {
+        return qt(remark.node ? remark.node.path() : remark.name).remove(QRegularExpression(":\\d+$"));
+    };
+    const Remark& chosen = m_findings->lists[Unpaired][row];
+    const bool isOurs = bool(chosen.node);
+    auto* partner = named("Partner", new QComboBox);
+    partner->setEditable(true);
+    for (const Remark& other : m_findings->lists[Unpaired]) {
+        if (bool(other.node) != isOurs && partner->count() < mostOffered)
+            partner->addItem(nameOf(other));
+    }
+    // Renaming a scope leaves the last part of a name alone.
+    partner->setCurrentIndex(std::max(partner->findText('/' + nameOf(chosen).section('/', -1), Qt::MatchEndsWith), 0));
+    auto* form = new QFormLayout;
+    form->addRow(isOurs ? "In this model" : "In the other", new Label(nameOf(chosen), &Theme::text, Label::Bold));
+    form->addRow(isOurs ? "In the other" : "In this model", partner);
+    openForm(this, "Pair Two Nodes", form, [=, this, name = nameOf(chosen).toStdString()] {
+        const std::string typed = partner->currentText().trimmed().toStdString();
+        Pairs pairs = m_pairs;
+        pairs[isOurs ? name : typed] = isOurs ? typed : name;
+        compareWithPairs(pairs);
+    });
+    partner->setFocus();
 }
 
 } // namespace gs

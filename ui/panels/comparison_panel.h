@@ -19,12 +19,24 @@ public:
 private:
     enum List { Differences, Weights, Changes, RandomOps, Unpaired, ListCount };
 
+    using Pairs = std::map<std::string, std::string>;
+    /// A comparison, made ready to show.
+    struct Findings {
+        explicit Findings(Comparison found = {});
+
+        Comparison comparison;
+        std::array<std::vector<Remark>, ListCount> lists;
+        HeatPtr heat;
+    };
+
     void forget() override;
-    void compare();
-    void present(Comparison comparison);
-    std::vector<Remark> remarks(int list) const;
+    void compare() { compareWithPairs(m_pairs); }
+    /// The pairs are kept only if the comparison can be made.
+    void compareWithPairs(const Pairs& pairs);
+    void present();
     void showList();
     void choose(int row);
+    void askForPartner(int row);
 
     QLineEdit* m_other;
     QLineEdit* m_rtol;
@@ -32,9 +44,8 @@ private:
     QComboBox* m_lists;
     Label* m_verdict;
     Table* m_table;
-    std::map<std::string, std::string> m_pairs;
-    Comparison m_comparison;
-    std::vector<Remark> m_shown;
+    Pairs m_pairs;
+    std::shared_ptr<const Findings> m_findings;
 };
 
 } // namespace gs

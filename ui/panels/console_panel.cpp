@@ -65,7 +65,7 @@ ConsolePanel::ConsolePanel(DebugSession& session)
 
 void ConsolePanel::append(const QString& text, Tint tint)
 {
-    constexpr int longest = 100'000;
+    constexpr int longest = 20'000; // Laying out more would hold up the window.
     if (text.isEmpty())
         return;
     coloursOf(*m_log).stateOfNewLines = std::ranges::find(tints, tint) - tints.begin();

@@ -26,6 +26,7 @@ QCheckBox* checkBox(const QString& text, bool isChecked)
 {
     auto* box = named(text, new QCheckBox(QString(text).replace('&', "&&")));
     box->setChecked(isChecked);
+    box->setToolTip(literal(text));
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     return box;
 }
@@ -42,6 +43,7 @@ FeedsPanel::FeedsPanel(DebugSession& session, Focus& focus)
     m_scroller->setFocusPolicy(Qt::NoFocus);
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     columnIn(this)->addWidget(m_scroller);
+    FeedsPanel::forget();
 }
 
 void FeedsPanel::refresh()
@@ -54,7 +56,7 @@ void FeedsPanel::refresh()
 void FeedsPanel::forget()
 {
     m_setup = nullptr; // First, so that a field commits nothing as it loses the focus.
-    delete m_scroller->takeWidget();
+    m_scroller->setWidget(hintLabel("feedsHint", "Once there is a graph, give its inputs their values here."));
 }
 
 void FeedsPanel::rebuild()
@@ -70,7 +72,9 @@ void FeedsPanel::rebuild()
     QVBoxLayout* column = columnIn(page, 10, 4);
     addFeeds(*column);
     addFetches(*column);
-    addSettings(*column);
+    column->addSpacing(4);
+    addInitializers(*column);
+    addSeed(*column);
     column->addStretch();
     m_scroller->setWidget(page);
     m_scroller->verticalScrollBar()->setValue(position);
@@ -107,7 +111,8 @@ void FeedsPanel::addFeed(QVBoxLayout& column, const RunSetup::Input& input)
     auto* field = named("Feed for " + name, new QLineEdit);
     field->setMaxLength(std::numeric_limits<int>::max());
     field->setText(qt(input.text));
-    field->setCursorPosition(0);
+    if (!input.text.starts_with('@')) // A file's name is at the end.
+        field->setCursorPosition(0);
     field->setAcceptDrops(false);
     field->setPlaceholderText(input.isFromArchive
                                   ? (snapshot().options.feedFiles.empty() ? "from the script" : "from the .npz file")
@@ -170,23 +175,35 @@ void FeedsPanel::addFetches(QVBoxLayout& column)
     }
 }
 
-void FeedsPanel::addSettings(QVBoxLayout& column)
+void FeedsPanel::addInitializers(QVBoxLayout& column)
 {
-    const RunOptions& options = snapshot().options;
-    std::vector<std::string> inits = options.inits;
+    constexpr size_t mostListed = 3;
+    const std::vector<std::string>& chosen = snapshot().options.inits;
+    std::vector<std::string> all = chosen;
+    std::unordered_set<std::string> known(all.begin(), all.end());
     for (const NodeRef node : session().model()->summary().initializers) {
-        if (std::ranges::count(inits, node.path()) == 0 && inits.size() < m_mostFeeds)
-            inits.push_back(node.path());
+        if (known.insert(node.path()).second)
+            all.push_back(node.path());
     }
-    column.addSpacing(4);
-    for (const std::string& name : std::span(inits).first(std::min(inits.size(), m_mostFeeds))) {
-        QCheckBox* box = checkBox("Run “" + qt(name) + "” first", std::ranges::count(options.inits, name) > 0);
+    if (all.size() > mostListed) {
+        QCheckBox* box = checkBox("Run " + counted(std::ssize(all), "initializer") + " first", !chosen.empty());
+        connect(box, &QCheckBox::toggled, this, [this, all](bool isOn) {
+            session().changeOptions([=](RunOptions& changed) { changed.inits = isOn ? all : decltype(all)(); });
+        });
+        return column.addWidget(box);
+    }
+    for (const std::string& name : all) {
+        QCheckBox* box = checkBox("Run “" + qt(name) + "” first", std::ranges::count(chosen, name) > 0);
         connect(box, &QCheckBox::toggled, this, [this, name](bool isOn) {
             session().changeOptions([=](RunOptions& changed) { setListed(changed.inits, name, isOn); });
         });
         column.addWidget(box);
     }
-    auto* seed = named("Seed", new QLineEdit(QString::number(options.seed)));
+}
+
+void FeedsPanel::addSeed(QVBoxLayout& column)
+{
+    auto* seed = named("Seed", new QLineEdit(QString::number(snapshot().options.seed)));
     seed->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{1,19}"), seed));
     seed->setMaximumWidth(90);
     connect(seed, &QLineEdit::editingFinished, this, [this, seed] {
@@ -199,7 +216,7 @@ void FeedsPanel::addSettings(QVBoxLayout& column)
 
 void FeedsPanel::showResults()
 {
-    session().compute(this, [this, setup = m_setup, moment = snapshot().moment] {
+    compute([this, setup = m_setup, moment = snapshot().moment] {
         std::vector<Row> rows;
         for (const auto& [name, node, tensor] : setup->outputs) {
             Cell value = tensor ? valueCell(moment->observe(tensor)) : Cell{"run for its effects"};

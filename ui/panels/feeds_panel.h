@@ -19,7 +19,8 @@ private:
     void addFeeds(QVBoxLayout& column);
     void addFeed(QVBoxLayout& column, const RunSetup::Input& input);
     void addFetches(QVBoxLayout& column);
-    void addSettings(QVBoxLayout& column);
+    void addInitializers(QVBoxLayout& column);
+    void addSeed(QVBoxLayout& column);
     void showResults();
 
     QScrollArea* m_scroller;

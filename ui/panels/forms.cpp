@@ -1,7 +1,8 @@
 #include "ui/panels/forms.h"
 
 #include "engine/tensor/text.h"
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
+#include "ui/base/dialogs.h"
 #include "ui/session/debug_session.h"
 #include "ui/session/text.h"
 #include "ui/tensors/feed_dialog.h"

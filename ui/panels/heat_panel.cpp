@@ -2,7 +2,7 @@
 
 namespace gs {
 
-void HeatPanel::setHeat(std::optional<Heat> heat)
+void HeatPanel::setHeat(HeatPtr heat)
 {
     m_heat = std::move(heat);
     if (isVisible())

@@ -10,14 +10,14 @@ public:
     using Panel::Panel;
 
 protected:
-    void setHeat(std::optional<Heat> heat);
+    void setHeat(HeatPtr heat);
 
 private:
     void refresh() override { }
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
-    std::optional<Heat> m_heat;
+    HeatPtr m_heat;
 };
 
 } // namespace gs

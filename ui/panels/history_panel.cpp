@@ -1,9 +1,12 @@
 #include "ui/panels/history_panel.h"
 
+#include "ui/base/disposal.h"
 #include "ui/plots/plot_view.h"
 
 namespace gs {
 namespace {
+
+constexpr const char* noChoice = "Select a node to see its value at every iteration. That works after the run, too.";
 
 Row historyRow(const History& history, size_t execution, bool isCurrent)
 {
@@ -38,6 +41,7 @@ HistoryPanel::HistoryPanel(DebugSession& session, Focus& focus)
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({240, 480});
     columnIn(this)->addWidget(splitter);
+    showHint(noChoice);
     connect(&focus, &Focus::tensorChanged, this, &HistoryPanel::invalidate);
     connect(m_table, &Table::rowChosen, this, &HistoryPanel::goTo);
     connect(m_plot, &PlotView::pointClicked, this, [this](int, qint64 index) { goTo(index); });
@@ -53,14 +57,14 @@ void HistoryPanel::refresh()
 {
     const TensorRef tensor = focus().tensor();
     if (!tensor || !snapshot().hasRun()) {
-        return showHint(tensor ? "Run (F5) to see " + shortName(tensor) + " at every iteration."
-                               : "Select a node to see its value at every iteration. That works after the run, too.");
+        return showHint(tensor ? "Run (F5) to see " + shortName(tensor) + " at every iteration." : noChoice);
     }
     session().ask(this, [this, tensor](Debugger& debugger) -> DebugSession::Reply {
         try {
-            const HistoryPtr history = debugger.history(tensor.path());
-            const TimeAxis axis = timeAxisOf(*history);
-            return [=, this, plot = plotHistory(*history, axis, history->size())] { showHistory(history, axis, plot); };
+            const HistoryPtr history = disposable(debugger.history(tensor.path()));
+            return [this, history, plot = plotHistory(*history, timeAxisOf(*history), history->size())]() mutable {
+                showHistory(history, std::move(plot));
+            };
         } catch (const Error& error) {
             return [this, text = qt(error.what())] { showHint(text); };
         }
@@ -69,7 +73,7 @@ void HistoryPanel::refresh()
 
 void HistoryPanel::forget()
 {
-    showHint({});
+    showHint(noChoice);
 }
 
 void HistoryPanel::showHint(const QString& text)
@@ -81,7 +85,7 @@ void HistoryPanel::showHint(const QString& text)
     m_plot->setData({});
 }
 
-void HistoryPanel::showHistory(const HistoryPtr& history, const TimeAxis& axis, const PlotData& plot)
+void HistoryPanel::showHistory(const HistoryPtr& history, PlotData plot)
 {
     if (history->size() == 0)
         return showHint(shortName(history->tensor) + " has not been computed so far.");
@@ -91,8 +95,9 @@ void HistoryPanel::showHistory(const HistoryPtr& history, const TimeAxis& axis, 
                      [history, current](int row) { return historyRow(*history, row, row == current); });
     m_table->setCurrentRow(current);
     m_history = history;
-    m_plot->setData(plot);
-    m_plot->setMarker(current >= 0 && snapshot().isPaused() ? std::optional(axis.positions[current]) : std::nullopt);
+    m_plot->setData(std::move(plot));
+    m_plot->setMarker(current >= 0 && snapshot().isPaused() ? std::optional(m_plot->data().series.front().x[current])
+                                                            : std::nullopt);
 }
 
 } // namespace gs

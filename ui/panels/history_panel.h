@@ -16,7 +16,7 @@ private:
     void refresh() override;
     void forget() override;
     void showHint(const QString& text);
-    void showHistory(const HistoryPtr& history, const TimeAxis& axis, const PlotData& plot);
+    void showHistory(const HistoryPtr& history, PlotData plot);
     void goTo(qint64 execution);
 
     Table* m_table;

@@ -61,7 +61,7 @@ void InspectorPanel::refresh()
     const NodeRef node = focus().node();
     const Selection scope = node ? Selection{} : focus().view().selection();
     const std::vector<NodeRef> nodes = scope.isEmpty() ? std::vector<NodeRef>{} : focus().view().selectedNodes();
-    session().compute(this, [=, this, moment = snapshot().moment] {
+    compute([=, this, moment = snapshot().moment] {
         Inspection inspection;
         if (node || !nodes.empty())
             inspection = node ? inspectNode(*moment, node) : inspectScope(*moment, scope, nodes);

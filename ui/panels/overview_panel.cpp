@@ -148,6 +148,7 @@ OverviewPanel::OverviewPanel(DebugSession& session, Focus& focus)
 {
     m_page->setFrameShape(QFrame::NoFrame);
     m_page->setOpenLinks(false);
+    m_page->setPlaceholderText("Once there is a graph, its inputs, outputs and ops are listed here.");
     m_page->document()->setDocumentMargin(12);
     columnIn(this)->addWidget(m_page);
     connect(m_page, &QTextBrowser::anchorClicked, this,
@@ -158,7 +159,7 @@ void OverviewPanel::refresh()
 {
     if (std::exchange(m_isWritten, true))
         return;
-    session().compute(m_page, [this, model = session().model(), &theme = currentTheme()] {
+    m_writing.restart([this, model = session().model(), &theme = currentTheme()] {
         const Page page(*model, theme);
         return [this, html = page.html, links = page.links] {
             m_links = links;
@@ -170,6 +171,7 @@ void OverviewPanel::refresh()
 void OverviewPanel::forget()
 {
     m_isWritten = false;
+    m_writing.cancel();
     m_page->clear();
 }
 

@@ -19,6 +19,7 @@ private:
     QTextBrowser* m_page;
     bool m_isWritten = false;
     std::vector<NodeRef> m_links;
+    LatestJob m_writing{this, session().reporter()}; ///< Not given up when the run moves.
 };
 
 } // namespace gs

@@ -15,6 +15,7 @@ Panel::Panel(DebugSession& session, Focus& focus)
 void Panel::invalidate()
 {
     m_session.withdraw(this);
+    m_computing.cancel();
     m_isStale = !isVisible() || !m_session.model();
     if (!m_isStale)
         refresh();

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "ui/base/controls.h"
+#include "ui/base/latest_job.h"
 #include "ui/panels/focus.h"
-#include "ui/panels/parts/controls.h"
 #include "ui/panels/parts/table.h"
 #include "ui/session/debug_session.h"
 #include "ui/session/text.h"
@@ -20,6 +21,8 @@ protected:
     /// Another model has been opened: drop every node of the last, even while hidden.
     virtual void forget() { }
     void invalidate();
+    /// Work on immutable values, which need not wait for the debugger. Its result is dropped by invalidate().
+    void compute(LatestJob::Work work) { m_computing.restart(std::move(work)); }
     void showEvent(QShowEvent* event) override;
 
     DebugSession& session() const { return m_session; }
@@ -30,6 +33,7 @@ private:
     DebugSession& m_session;
     Focus& m_focus;
     bool m_isStale = true;
+    LatestJob m_computing{this, m_session.reporter()};
 };
 
 } // namespace gs

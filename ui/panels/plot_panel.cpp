@@ -188,14 +188,14 @@ void PlotPanel::plotOverTime(const std::vector<TensorRef>& tensors)
             if (plot.isEmpty() || plot.xLabel == axis.label)
                 addTo(plot, plotHistory(*history, axis, history->countAt(debugger.stop().step)));
         }
-        return [this, plot] { present(plot, "Not computed yet in this run."); };
+        return [this, plot = std::move(plot)]() mutable { present(std::move(plot), "Not computed yet in this run."); };
     });
 }
 
 void PlotPanel::plotValues(const std::vector<TensorRef>& tensors, TensorRef x)
 {
     const TensorRef guess = m_against->currentIndex() == Automatic && !m_axes.empty() ? m_axes.front() : TensorRef{};
-    session().compute(this, [this, tensors, x, guess, moment = snapshot().moment]() mutable {
+    compute([this, tensors, x, guess, moment = snapshot().moment]() mutable {
         if (guess && looksLikeAxis(moment->observe(guess).value, moment->observe(tensors.back()).value))
             x = guess;
         PlotData plot;
@@ -219,14 +219,14 @@ void PlotPanel::plotValues(const std::vector<TensorRef>& tensors, TensorRef x)
                 hint = qt(error.what());
             }
         }
-        return [this, plot, hint] { present(plot, hint); };
+        return [this, plot = std::move(plot), hint]() mutable { present(std::move(plot), hint); };
     });
 }
 
-void PlotPanel::present(const PlotData& plot, const QString& hint)
+void PlotPanel::present(PlotData plot, const QString& hint)
 {
     m_plot->setHint(hint);
-    m_plot->setData(plot);
+    m_plot->setData(std::move(plot));
     if (std::exchange(m_isExportWanted, false))
         m_plot->saveAs();
 }

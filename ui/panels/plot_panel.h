@@ -26,7 +26,7 @@ private:
     void offerAxes(TensorRef plotted);
     void plotOverTime(const std::vector<TensorRef>& tensors);
     void plotValues(const std::vector<TensorRef>& tensors, TensorRef x);
-    void present(const PlotData& plot, const QString& hint);
+    void present(PlotData plot, const QString& hint);
 
     Label* m_title;
     QComboBox* m_against;

@@ -1,5 +1,7 @@
 #include "ui/panels/profile_panel.h"
 
+#include "ui/base/disposal.h"
+
 namespace gs {
 namespace {
 
@@ -56,10 +58,10 @@ ProfilePanel::ProfilePanel(DebugSession& session, Focus& focus)
     column->addLayout(
         rowOf({textButton("run", "Profile a run", [this] { profile(); }), m_grouping, nullptr, m_total}, 4));
     column->addWidget(m_table);
-    connect(m_grouping, &QComboBox::currentIndexChanged, this, &ProfilePanel::present);
-    connect(header, &QHeaderView::sortIndicatorChanged, this, &ProfilePanel::present);
+    connect(m_grouping, &QComboBox::currentIndexChanged, this, &ProfilePanel::sort);
+    connect(header, &QHeaderView::sortIndicatorChanged, this, &ProfilePanel::sort);
     connect(m_table, &Table::rowChosen, this, [this, &focus](int row) {
-        if (const NodeRef node = rows()[row].node)
+        if (const NodeRef node = (*m_rows)[row].node)
             focus.select(node);
     });
 }
@@ -67,40 +69,49 @@ ProfilePanel::ProfilePanel(DebugSession& session, Focus& focus)
 void ProfilePanel::profile()
 {
     session().start(this, "Profiling", [this](Debugger& debugger, const std::atomic<bool>* interrupt) {
-        return [this, measured = measure(*debugger.model(), debugger.options(), interrupt)] {
+        const auto measured =
+            disposable(std::make_shared<const Profile>(measure(*debugger.model(), debugger.options(), interrupt)));
+        const auto heat = disposable(std::make_shared<Heat>(Heat{.title = "Time", .format = timeText}));
+        for (const ProfileRow& row : measured->nodes)
+            heat->amounts[row.node] = row.seconds;
+        return [this, measured, heat] {
             m_profile = measured;
-            Heat heat{.title = "Time", .format = timeText};
-            for (const ProfileRow& row : m_profile.nodes)
-                heat.amounts[row.node] = row.seconds;
-            setHeat(std::move(heat));
-            present();
+            setHeat(heat);
+            sort();
         };
     });
 }
 
 void ProfilePanel::forget()
 {
-    m_profile = {};
+    m_sorting.cancel();
+    m_profile = std::make_shared<Profile>();
     setHeat({});
-    present();
+    present(std::make_shared<std::vector<ProfileRow>>(), 0);
 }
 
-std::vector<ProfileRow>& ProfilePanel::rows()
+void ProfilePanel::sort()
 {
-    return *std::array{&m_profile.nodes, &m_profile.opTypes, &m_profile.scopes}[m_grouping->currentIndex()];
-}
-
-void ProfilePanel::present()
-{
-    const int column = m_table->horizontalHeader()->sortIndicatorSection();
-    const bool isAscending = m_table->horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
-    std::ranges::stable_sort(rows(), [&](const ProfileRow& a, const ProfileRow& b) {
-        return isAscending ? comesBefore(column, a, b) : comesBefore(column, b, a);
+    const QHeaderView& header = *m_table->horizontalHeader();
+    m_sorting.restart([this, profile = m_profile, grouping = m_grouping->currentIndex(),
+                       column = header.sortIndicatorSection(),
+                       isAscending = header.sortIndicatorOrder() == Qt::AscendingOrder] {
+        const auto rows = disposable(std::make_shared<std::vector<ProfileRow>>(
+            *std::array{&profile->nodes, &profile->opTypes, &profile->scopes}[grouping]));
+        std::ranges::stable_sort(*rows, [&](const ProfileRow& a, const ProfileRow& b) {
+            return isAscending ? comesBefore(column, a, b) : comesBefore(column, b, a);
+        });
+        return [this, rows, total = profile->seconds] { present(rows, total); };
     });
-    m_total->setText(m_profile.nodes.empty() ? "" : timeText(m_profile.seconds) + " in all ");
+}
+
+void ProfilePanel::present(const RowsPtr& rows, double total)
+{
+    m_rows = rows;
+    m_total->setText(rows->empty() ? "" : timeText(total) + " in all ");
     m_table->setCurrentRow(-1);
-    m_table->setRows(rows().size(), [rows = rows(), total = m_profile.seconds](int index) -> Row {
-        const ProfileRow& row = rows[index];
+    m_table->setRows(rows->size(), [rows, total](int index) -> Row {
+        const ProfileRow& row = (*rows)[index];
         const double share = total > 0 ? std::min(row.seconds / total, 1.0) : 0;
         return {{qt(row.name)},
                 {timeText(row.seconds)},

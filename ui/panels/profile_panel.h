@@ -16,14 +16,18 @@ public:
     void profile();
 
 private:
+    using RowsPtr = std::shared_ptr<const std::vector<ProfileRow>>;
+
     void forget() override;
-    std::vector<ProfileRow>& rows();
-    void present();
+    void sort();
+    void present(const RowsPtr& rows, double total);
 
     QComboBox* m_grouping;
     Label* m_total;
     Table* m_table;
-    Profile m_profile;
+    std::shared_ptr<const Profile> m_profile = std::make_shared<Profile>();
+    RowsPtr m_rows;
+    LatestJob m_sorting{this, session().reporter()};
 };
 
 } // namespace gs

@@ -1,7 +1,21 @@
 #include "ui/panels/stack_panel.h"
 
+#include "ui/canvas/navigator.h"
+#include "ui/view/caption.h"
+
 namespace gs {
 namespace {
+
+constexpr const char* beforeRun =
+    "While a run is paused, the loops and calls around it are listed here. Press F11 to take a step.";
+
+/// As the picture names it.
+QString variableName(const picture::ScenePtr& scene, NodeRef variable)
+{
+    const int id = scene ? scene->outline->index().idOf(variable) : -1;
+    const bool isDrawn = id >= 0 && scene->outline->flow().forms()[id] == picture::Form::Variable;
+    return isDrawn ? picture::loopVariableName(*scene->outline, id) : qt(variable->name).section('/', -1);
+}
 
 QString placeText(const StackLevel& level)
 {
@@ -21,6 +35,7 @@ StackPanel::StackPanel(DebugSession& session, Focus& focus)
     : Panel(session, focus)
     , m_table(new Table("Stack", {"", ""}))
 {
+    m_table->setEmptyText(beforeRun);
     columnIn(this)->addWidget(m_table);
     connect(m_table, &Table::rowChosen, this, [this](int row) {
         if (m_nodes[row])
@@ -51,16 +66,15 @@ void StackPanel::refresh()
                 level->kind == Block::Kind::Loop && level->node ? moment.loopState(level->node) : std::nullopt;
             for (const auto& [tensor, value] : loop.value_or(LoopState{}).variables) {
                 if (value.hasValue() && isNumeric(value.dtype()))
-                    add(tensor.node, "    " + qt(tensor.node->name).section('/', -1),
+                    add(tensor.node, "    " + variableName(focus().view().navigator().scene(), tensor.node),
                         value.size() <= 2 ? briefText(value) : qt(value.shape().toString()), &Theme::mutedText);
             }
         }
         add({}, "The graph", stop.runCount > 1 ? QString("run %1 of %2").arg(stop.run).arg(stop.runCount) : "");
     }
-    m_table->setEmptyText(
-        snapshot().hasRun()
-            ? "The run has finished. Step back, or drag the timeline, to go into it again."
-            : "While a run is paused, the loops and calls around it are listed here. Press F11 to take a step.");
+    m_table->setEmptyText(snapshot().hasRun()
+                              ? "The run has finished. Step back, or drag the timeline, to go into it again."
+                              : beforeRun);
     m_table->setRows(std::move(rows));
 }
 

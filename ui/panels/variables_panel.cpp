@@ -56,7 +56,7 @@ void VariablesPanel::refresh()
 {
     session().loadWeights();
     m_change->setEnabled(snapshot().hasRun() && m_table->currentRow() >= 0);
-    session().compute(this, [this, now = session().snapshot()] {
+    compute([this, now = session().snapshot()] {
         const std::vector<VariableState> variables = now->moment->variables();
         return [this, variables, rows = rowsOf(variables, now->previous)] {
             m_variables = variables;

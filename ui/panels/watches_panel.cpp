@@ -72,7 +72,7 @@ WatchesPanel::Watch WatchesPanel::evaluate(const Snapshot& snapshot, const std::
 void WatchesPanel::refresh()
 {
     session().loadWeights();
-    session().compute(this, [this, now = session().snapshot()] {
+    compute([this, now = session().snapshot()] {
         std::vector<Watch> watches;
         for (const std::string& name : now->watches)
             watches.push_back(evaluate(*now, name));

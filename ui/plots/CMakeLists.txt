@@ -1,1 +1,1 @@
-graphstep_layer(plots QT PUBLIC gs_theme gs_io PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
+graphstep_layer(plots QT PUBLIC gs_base PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)

@@ -115,6 +115,8 @@ void Chart::draw(const PlotData& data, const Theme& theme, bool keepZoom)
 void Chart::fit()
 {
     m_isZoomed = false;
+    // Long series follow the axis, and need to hear only where it ends up.
+    QSignalBlocker silence(m_plot->xAxis);
     // Data that is a single value is centred in whatever range the axis had.
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setRange(1, 3);
@@ -134,6 +136,8 @@ void Chart::fit()
     for (const auto& [axis, limit] : {std::pair(m_plot->xAxis, 0), std::pair(m_plot->yAxis, 2)})
         axis->setRange(m_shown->limits[limit].value_or(axis->range().lower),
                        m_shown->limits[limit + 1].value_or(axis->range().upper));
+    silence.unblock();
+    emit m_plot->xAxis->rangeChanged(m_plot->xAxis->range());
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 

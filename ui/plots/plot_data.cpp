@@ -69,10 +69,25 @@ std::vector<Series> seriesOf(const QString& name, const Tensor& matrix, bool byC
     return all;
 }
 
+void sample(PlotData& data)
+{
+    constexpr size_t mostLoosePoints = 50'000;
+    const size_t step = (data.series.front().x.size() + mostLoosePoints - 1) / mostLoosePoints;
+    if (step <= 1)
+        return;
+    for (Series& series : data.series) {
+        for (std::vector<double>* numbers : {&series.x, &series.y})
+            std::erase_if(*numbers, [&](const double& number) { return (&number - numbers->data()) % step != 0; });
+    }
+    data.note = QString("One point in %1 is shown").arg(step);
+}
+
 PlotData sampledHeatmap(PlotData data, const Tensor& matrix)
 {
+    constexpr int64_t mostCells = 500'000;
     const int64_t rowStep = (matrix.dim(0) + mostRows - 1) / mostRows;
-    const int64_t columnStep = (matrix.dim(1) * mostRows + mostPoints - 1) / mostPoints;
+    const int64_t mostColumns = mostCells / (1 + (matrix.dim(0) - 1) / rowStep);
+    const int64_t columnStep = (matrix.dim(1) + mostColumns - 1) / mostColumns;
     for (int64_t row = 0; row < matrix.dim(0); row += rowStep) {
         const std::vector<double> values = realsOf(matrix.row(row));
         Series& series = data.series.emplace_back(Series{QString::number(row)});
@@ -171,11 +186,15 @@ PlotData plotAgainst(const QString& name, const Tensor& tensor, const QString& x
                     "Plot a slice of it.");
     const std::vector<double> positions = realsOf(x);
     const bool isOrdered = std::ranges::is_sorted(positions) || std::ranges::is_sorted(positions, std::greater{});
-    return {.kind = kind.value_or(isOrdered ? PlotKind::Line : PlotKind::Scatter),
-            .title = name,
-            .xLabel = xName,
-            .yLabel = name,
-            .series = seriesOf(name, matrix, !isPaired && matrix.dim(0) == x.size(), positions)};
+    PlotData data{.kind = kind.value_or(isOrdered ? PlotKind::Line : PlotKind::Scatter),
+                  .title = name,
+                  .xLabel = xName,
+                  .yLabel = name,
+                  .series = seriesOf(name, matrix, !isPaired && matrix.dim(0) == x.size(), positions)};
+    // Points in rising order are thinned as they are drawn.
+    if (data.kind != PlotKind::Histogram && !std::ranges::is_sorted(positions))
+        sample(data);
+    return data;
 }
 
 PlotData plotOverTime(const QString& name, std::span<const Tensor> values, const QString& xLabel, std::vector<double> x,

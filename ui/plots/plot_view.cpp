@@ -1,7 +1,9 @@
 #include "ui/plots/plot_view.h"
 
+#include "ui/base/controls.h"
+#include "ui/base/dialogs.h"
+#include "ui/base/latest_job.h"
 #include "ui/plots/chart.h"
-#include "ui/plots/plain_label.h"
 #include "ui/plots/plot_export.h"
 #include "ui/plots/plottables.h"
 
@@ -21,16 +23,12 @@ QString noteOf(const PlotData& data)
 PlotView::PlotView(QWidget* parent)
     : QWidget(parent)
     , m_chart(new Chart)
-    , m_hint(plainLabel("plotHint", QPalette::PlaceholderText))
-    , m_readout(plainLabel("plotReadout", QPalette::PlaceholderText))
+    , m_hint(hintLabel("plotHint", "Select a tensor to plot it."))
+    , m_readout(plainLabel("plotReadout"))
     , m_controls(makeControls())
     , m_pages(new QStackedLayout(this))
 {
-    m_hint->setText("Select a tensor to plot it.");
-    m_hint->setAlignment(Qt::AlignCenter);
-    m_hint->setWordWrap(true);
-    m_hint->setMargin(12);
-    m_readout->setIndent(6);
+    m_readout->setContentsMargins(6, 0, 0, 0);
 
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
@@ -137,21 +135,11 @@ void PlotView::saveAs()
 {
     if (m_data.isEmpty())
         return;
-    auto* dialog = new QFileDialog(this, "Save plot", "plot");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters({"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
-    dialog->setDefaultSuffix("png");
-    connect(dialog, &QFileDialog::filterSelected, this,
-            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.left(3).toLower()); });
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
-        try {
-            savePlot(m_data, file);
-        } catch (const Error& error) {
-            QMessageBox::warning(this, "Save plot", Qt::convertFromPlainText(error.what(), Qt::WhiteSpaceNormal));
-        }
-    });
-    dialog->open();
+    askForFile(this, "Save Plot", QFileDialog::AcceptSave, "plot.png",
+               "PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)", [this](const QString& file) {
+                   if (const QString failure = failureOf([&] { savePlot(m_data, file); }); !failure.isEmpty())
+                       showFailure(this, "Save Plot", failure);
+               });
 }
 
 void PlotView::changeEvent(QEvent* event)

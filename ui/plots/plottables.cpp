@@ -1,6 +1,7 @@
 #include "ui/plots/plottables.h"
 
 #include "ui/plots/colour_scale.h"
+#include "ui/plots/thinning.h"
 
 #include <qcustomplot.h>
 
@@ -42,10 +43,24 @@ QVector<Point> pointsOf(const Series& series, const PlotData& data, double shift
     return points;
 }
 
-QCPAbstractPlottable* addGraph(QCustomPlot& plot, const Series& series, const PlotData& data, const QColor& colour)
+/// Gives the graph only as many points as can be told apart, anew whenever the axis moves.
+void followZoom(QCPGraph& graph, const Series& series, const PlotData& data)
+{
+    const auto thin = [&graph, &series, &data](const QCPRange& range) {
+        graph.data()->set(pointsOf<QCPGraphData>(thinned(series, range.lower, range.upper), data), true);
+    };
+    thin(graph.keyAxis()->range());
+    QObject::connect(graph.keyAxis(), qOverload<const QCPRange&>(&QCPAxis::rangeChanged), &graph, thin);
+}
+
+QCPAbstractPlottable* addGraph(QCustomPlot& plot, const Series& series, const PlotData& data, const QColor& colour,
+                               bool isSorted)
 {
     QCPGraph* graph = plot.addGraph();
-    graph->data()->set(pointsOf<QCPGraphData>(series, data), std::ranges::is_sorted(series.x));
+    if (isSorted && series.x.size() > mostDrawnPoints)
+        followZoom(*graph, series, data);
+    else
+        graph->data()->set(pointsOf<QCPGraphData>(series, data), isSorted);
     const bool isSparse = series.x.size() <= mostSmoothPoints;
     graph->setPen(penFor(series, colour));
     graph->setAntialiased(isSparse);
@@ -128,15 +143,16 @@ void addPicture(QCustomPlot& plot, const QImage& picture)
 void addSeries(QCustomPlot& plot, const PlotData& data, int index, const QColor& colour)
 {
     const Series& series = data.series[index];
+    const bool isSorted = std::ranges::is_sorted(series.x);
     QCPAbstractPlottable* plottable = nullptr;
     if (series.style)
         plottable = addStyled(plot, series, data, colour);
     else if (data.kind == PlotKind::Bar && series.x.size() <= mostSmoothPoints / 4)
         plottable = addBars(plot, data, index, colour);
-    else if (data.kind == PlotKind::Line && !std::ranges::is_sorted(series.x))
+    else if (data.kind == PlotKind::Line && !isSorted)
         plottable = addCurve(plot, series, data, colour);
     else
-        plottable = addGraph(plot, series, data, colour);
+        plottable = addGraph(plot, series, data, colour, isSorted);
     plottable->setName(series.name);
     if (series.name.isEmpty())
         plottable->removeFromLegend();
@@ -267,8 +283,9 @@ void fillPlot(QCustomPlot& plot, const PlotData& data, const Theme& theme)
         plot.plotLayout()->simplify();
     }
     const bool isHeatmap = data.kind == PlotKind::Heatmap;
-    const bool hasWholeX =
-        std::ranges::all_of(data.series, [](const Series& series) { return std::ranges::all_of(series.x, isWhole); });
+    const bool hasWholeX = std::ranges::all_of(data.series, [](const Series& series) {
+        return std::ranges::all_of(std::span(series.x).first(std::min(series.x.size(), mostDrawnPoints)), isWhole);
+    });
     plot.setBackground(theme.surface);
     setUpAxis(*plot.xAxis, data.xLabel, data.logX && !isHeatmap, hasWholeX, theme);
     setUpAxis(*plot.yAxis, isHeatmap && data.yLabel == "value" ? "" : data.yLabel, data.logY && !isHeatmap, false,

@@ -1,12 +1,15 @@
 #include "ui/script/figures_view.h"
 
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
 #include "ui/plots/plot_view.h"
 
 namespace gs {
 
 FiguresView::FiguresView()
 {
+    named("Figures", this);
+    setAccessibleDescription("What a script draws with matplotlib.pyplot appears here.");
+    tabBar()->setAccessibleName("Figures");
     setDocumentMode(true);
     setTabBarAutoHide(true);
     setTabPosition(South);
@@ -15,10 +18,8 @@ FiguresView::FiguresView()
 void FiguresView::paintEvent(QPaintEvent* event)
 {
     QTabWidget::paintEvent(event);
-    QPainter painter(this);
-    painter.setPen(currentTheme().mutedText);
     if (count() == 0)
-        painter.drawText(rect(), Qt::AlignCenter, "What a script draws with matplotlib.pyplot appears here.");
+        paintHint(*this, accessibleDescription());
 }
 
 void FiguresView::add(const std::vector<Subplot>& plots)

@@ -1,6 +1,6 @@
 #include "ui/script/script_editor.h"
 
-#include "ui/panels/parts/icons.h"
+#include "ui/base/icons.h"
 #include "ui/script/script_runner.h"
 
 #include <Qsci/qsciabstractapis.h>

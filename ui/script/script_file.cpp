@@ -1,7 +1,8 @@
 #include "ui/script/script_file.h"
 
 #include "engine/io/files.h"
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
+#include "ui/base/dialogs.h"
 #include "ui/script/script_editor.h"
 #include "ui/session/text.h"
 
@@ -18,8 +19,12 @@ ScriptFile::ScriptFile(ScriptEditor& editor)
     });
     connect(&editor, &QsciScintilla::modificationChanged, this, &ScriptFile::changed);
     connect(&m_keepSoon, &QTimer::timeout, this, [this] {
-        succeeds([this] { isModified() ? m_recovery.keep({m_path, m_editor.text()}) : m_recovery.discard(); });
+        if (!isModified())
+            return m_recovery.forget();
+        m_recovery.keep(toPath(m_path),
+                        [text = m_editor.text().toStdString()](const auto& copy) { writeFileAtomically(copy, text); });
     });
+    connect(&m_recovery, &Recovery::failed, this, &ScriptFile::failed);
 }
 
 bool ScriptFile::isModified() const
@@ -50,7 +55,7 @@ void ScriptFile::begin(const QString& name, const QString& source)
 {
     m_path = name;
     m_editor.load(source);
-    m_recovery.discard();
+    m_recovery.forget();
     emit changed();
 }
 
@@ -65,16 +70,16 @@ bool ScriptFile::open(const QString& path)
     });
 }
 
-bool ScriptFile::recover()
+bool ScriptFile::recover(const QString& copy)
 {
-    const std::optional<Recovery::Draft> draft = m_recovery.adoptAbandoned();
-    if (!draft)
-        return false;
-    m_path = draft->file;
-    m_editor.load({});
-    m_editor.insert(draft->text);
-    emit changed();
-    return true;
+    return succeeds([&] {
+        const QString text = qt(readFile(toPath(copy)));
+        m_path = pathText(Recovery::originOf(copy));
+        m_editor.load({});
+        m_editor.insert(text);
+        m_recovery.takeOver(copy);
+        emit changed();
+    });
 }
 
 void ScriptFile::save(const std::function<void()>& afterwards)
@@ -94,7 +99,7 @@ void ScriptFile::write(const QString& path, const std::function<void()>& afterwa
         return;
     m_path = QFileInfo(path).absoluteFilePath();
     m_editor.setModified(false);
-    m_recovery.discard();
+    m_recovery.forget();
     emit changed();
     if (afterwards)
         afterwards();

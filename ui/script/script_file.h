@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/script/recovery.h"
+#include "ui/base/recovery.h"
 
 #include <QObject>
 #include <QTimer>
@@ -20,7 +20,7 @@ public:
     void whenSaved(const std::function<void()>& goOn);
     /// These replace the text at once, so call them from whenSaved(). False if there was nothing to load.
     bool open(const QString& path);
-    bool recover();
+    bool recover(const QString& copy);
     void begin(const QString& name = "untitled.py", const QString& source = {});
     void save(const std::function<void()>& afterwards = {});
     void saveAs(const std::function<void()>& afterwards = {});
@@ -39,7 +39,7 @@ private:
 
     ScriptEditor& m_editor;
     QString m_path = "untitled.py";
-    Recovery m_recovery;
+    Recovery m_recovery{Recovery::Kind::Script};
     QTimer m_keepSoon;
 };
 

@@ -132,9 +132,9 @@ void ScriptPane::accompany(const QString& name, const QString& source)
     reset(false);
 }
 
-void ScriptPane::recoverUnsaved()
+void ScriptPane::recoverUnsaved(const QString& copy)
 {
-    if (m_file.isModified() || !m_file.recover())
+    if (m_file.isModified() || !m_file.recover(copy))
         return;
     reset(!m_session.model());
     emit noticed(

@@ -26,7 +26,7 @@ public:
     /// Shows the source of the model that has just been opened, unless that would lose text.
     void accompany(const QString& name, const QString& source);
     void whenClosed(const std::function<void()>& goOn);
-    void recoverUnsaved();
+    void recoverUnsaved(const QString& copy);
 
     void run();
     /// What F5 does for a script. False if it is the debugger's turn.

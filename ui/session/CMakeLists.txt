@@ -1,4 +1,4 @@
-graphstep_layer(session QT PUBLIC gs_debug Qt6::Concurrent)
+graphstep_layer(session QT PUBLIC gs_base gs_debug Qt6::Concurrent)
 set_target_properties(gs_session PROPERTIES UNITY_BUILD ON)
 
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/examples/*)

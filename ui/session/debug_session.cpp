@@ -1,5 +1,7 @@
 #include "ui/session/debug_session.h"
 
+#include "ui/base/disposal.h"
+#include "ui/base/latest_job.h"
 #include "ui/session/print_buffer.h"
 #include "ui/session/text.h"
 
@@ -12,19 +14,6 @@ bool isMove(const QString& line)
         R"(^\s*(run|start|continue|step|next|finish|iterate|until|back|reverse-continue|goto|rc|[rcsniu])(\s|$))",
         QRegularExpression::CaseInsensitiveOption);
     return verbs.match(line).hasMatch();
-}
-
-/// The message of what `work` throws, if anything.
-QString failureOf(const std::function<void()>& work)
-{
-    try {
-        work();
-        return {};
-    } catch (const std::bad_alloc&) {
-        return "There is not enough memory for that.";
-    } catch (const std::exception& error) {
-        return qt(error.what());
-    }
 }
 
 } // namespace
@@ -54,7 +43,7 @@ struct DebugSession::Engine {
 
     SnapshotPtr snapshot(bool hasMoved)
     {
-        const MomentPtr moment = debugger.moment();
+        const MomentPtr moment = disposable(debugger.moment());
         if (!moment->hasRun())
             latest.previous = nullptr;
         else if (hasMoved)
@@ -90,26 +79,22 @@ DebugSession::~DebugSession()
 {
     if (m_engine)
         m_engine->interrupt();
-    m_otherThreads.clear();
-    m_otherThreads.waitForDone();
+
     m_debuggerThread.waitForDone();
 }
 
 void DebugSession::open(ModelPtr model, const Project& project, std::optional<GivenRun> given)
 {
-    if (m_engine) {
+    if (m_engine)
         m_engine->interrupt();
-        // Freeing a long timeline takes a while.
-        m_debuggerThread.start([old = std::move(m_engine)] {});
-    }
     m_waiting.clear();
-    m_latestComputation.clear();
+
     m_isCurrentStale = true;
     // Listeners still hold nodes of the old model until they have heard of the new one.
     const SnapshotPtr before = m_snapshot;
     m_model = std::move(model);
     m_opened = project;
-    m_engine = m_model ? std::make_shared<Engine>(m_model, project.run) : nullptr;
+    m_engine = m_model ? disposable(std::make_shared<Engine>(m_model, project.run)) : nullptr;
     if (given)
         m_engine->debugger.give(std::move(*given));
     m_snapshot = std::make_shared<Snapshot>(Snapshot{.moment = m_engine ? m_engine->debugger.moment() : nullptr});
@@ -219,7 +204,7 @@ void DebugSession::start(QObject* receiver, const QString& activity, Task task)
 
 void DebugSession::withdraw(QObject* receiver)
 {
-    m_latestComputation.erase(receiver);
+
     const auto isEarlier = [&](const Job& job) { return job.kind == Job::Kind::Question && job.receiver == receiver; };
     std::erase_if(m_waiting, isEarlier);
     if (m_current && isEarlier(*m_current))
@@ -229,26 +214,6 @@ void DebugSession::withdraw(QObject* receiver)
 void DebugSession::ask(QObject* receiver, Work question)
 {
     enqueue({Job::Kind::Question, std::move(question), "Replaying", receiver});
-}
-
-void DebugSession::compute(QObject* receiver, std::function<Reply()> work)
-{
-    const uint64_t ticket = m_latestComputation[receiver] = ++m_computations;
-    ++m_computing;
-    m_otherThreads.start([this, ticket, receiver = QPointer(receiver), work = std::move(work)] {
-        Reply reply;
-        const QString failure = failureOf([&] { reply = work(); });
-        const auto deliver = [=, this] {
-            --m_computing;
-            if (!receiver || m_latestComputation[receiver] != ticket)
-                return;
-            if (reply)
-                reply();
-            else
-                emit failed(failure);
-        };
-        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
-    });
 }
 
 void DebugSession::interrupt()
@@ -264,6 +229,11 @@ void DebugSession::interrupt()
 int64_t DebugSession::progress() const
 {
     return m_engine ? m_engine->debugger.progress() : 0;
+}
+
+std::function<void(const QString&)> DebugSession::reporter()
+{
+    return [this](const QString& message) { emit failed(message); };
 }
 
 void DebugSession::abandonCurrent()
@@ -301,7 +271,8 @@ void DebugSession::dispatch()
             if (kind == Job::Kind::Change)
                 failure += failureOf([&] { snapshot = engine->snapshot(moves); });
             QMetaObject::invokeMethod(
-                this, [=, this] { finish(snapshot, reply, failure); }, Qt::QueuedConnection);
+                this, [this, snapshot, reply = std::move(reply), failure] { finish(snapshot, reply, failure); },
+                Qt::QueuedConnection);
         });
     m_ticker.start();
     if (!m_current->echo.isEmpty())

@@ -53,9 +53,8 @@ public:
     void start(QObject* receiver, const QString& activity, Task task);
     /// Asks about the timeline. It gives way to any other request, so ask again on changed().
     void ask(QObject* receiver, Work question);
-    /// Work on immutable values, which need not wait for the debugger. A receiver gets only its latest reply.
-    void compute(QObject* receiver, std::function<Reply()> work);
-    /// Drops the receiver's question and computation, which no longer matter.
+
+    /// Drops the receiver's question, which no longer matters.
     void withdraw(QObject* receiver);
     /// Stops what is under way, and forgets the moves that wait.
     void interrupt();
@@ -64,8 +63,11 @@ public:
     QString activity() const { return m_current ? m_current->activity : QString(); }
     /// The graph is being run, as the user asked.
     bool isRunning() const { return m_current && m_current->moves; }
-    bool isIdle() const { return !m_current && m_computing == 0; }
+    bool isIdle() const { return !m_current; }
     int64_t progress() const;
+
+    /// For a LatestJob, whose failures are shown as the session's own are.
+    std::function<void(const QString&)> reporter();
 
 signals:
     void opened();
@@ -113,12 +115,9 @@ private:
     std::deque<Job> m_waiting; ///< Questions last.
     std::optional<Job> m_current;
     bool m_isCurrentStale = false;
-    std::map<QObject*, uint64_t> m_latestComputation;
-    uint64_t m_computations = 0;
-    int m_computing = 0;
+
     QTimer m_ticker;
     QThreadPool m_debuggerThread;
-    QThreadPool m_otherThreads;
 };
 
 } // namespace gs

@@ -1,5 +1,8 @@
 #include "ui/session/document.h"
 
+#include "engine/graph/cancellation.h"
+#include "ui/base/disposal.h"
+#include "ui/base/latest_job.h"
 #include "ui/session/examples.h"
 #include "ui/session/text.h"
 
@@ -14,8 +17,21 @@ std::filesystem::path memoryFile(const std::filesystem::path& model)
     return toPath(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/models/" + key + ".graphstep");
 }
 
+/// One thread, so that the last settings are written last. The program waits for it before it ends.
+QThreadPool& memoryWriter()
+{
+    static const auto pool = [] {
+        auto made = std::make_unique<QThreadPool>();
+        made->setMaxThreadCount(1);
+        return made;
+    }();
+    return *pool;
+}
+
 std::optional<Project> recall(const std::filesystem::path& model)
 {
+    memoryWriter().waitForDone();
+
     try {
         return readProject(memoryFile(model));
     } catch (const Error&) {
@@ -74,6 +90,7 @@ Document open(const OpenRequest& request)
         project.run.folder = std::filesystem::current_path();
     const Summary& summary = document.model->summary();
     document.model->shapes();
+    document.model = disposable(document.model);
     if (!isComplete && project.run.inits.empty())
         std::ranges::transform(summary.initializers, std::back_inserter(project.run.inits), &NodeRef::path);
     return document;
@@ -88,20 +105,26 @@ bool isScriptFile(const std::filesystem::path& file)
 
 QFuture<Document> startOpening(OpenRequest request)
 {
-    return QtConcurrent::run([request = std::move(request)] {
+    return QtConcurrent::run([request = std::move(request)](QPromise<Document>& promise) {
+        const CancellableLoad load([&] { return promise.isCanceled(); });
         try {
-            return open(request);
-        } catch (const std::exception& error) {
-            return Document{.failure = qt(error.what())};
+            Document document;
+            const QString failure = failureOf([&] { document = open(request); });
+            promise.addResult(document.model ? document : Document{.failure = failure});
+        } catch (const LoadCancelled&) {
+            // Nobody waits for it.
         }
     });
 }
 
-void remember(const Project& project)
+QFuture<QString> remember(const Project& project)
 {
-    const std::filesystem::path file = memoryFile(project.model);
-    std::filesystem::create_directories(file.parent_path());
-    writeProject(file, project);
+    return QtConcurrent::run(&memoryWriter(), [project, file = memoryFile(project.model)] {
+        return failureOf([&] {
+            std::filesystem::create_directories(file.parent_path());
+            writeProject(file, project);
+        });
+    });
 }
 
 } // namespace gs

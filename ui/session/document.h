@@ -30,9 +30,10 @@ struct Document {
 bool isScriptFile(const std::filesystem::path& file);
 
 /// Reads on another thread. It needs no QApplication, so it can overlap the program's start.
+/// Cancelling the future stops the work.
 QFuture<Document> startOpening(OpenRequest request);
 
-/// Keeps a model's settings for the next time it is opened without a project.
-void remember(const Project& project);
+/// Keeps a model's settings for the next time it is opened without a project. Gives the failure, if any.
+QFuture<QString> remember(const Project& project);
 
 } // namespace gs

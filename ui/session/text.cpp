@@ -5,34 +5,9 @@
 
 namespace gs {
 
-QString pathText(const std::filesystem::path& path)
-{
-    return QFile::decodeName(path.c_str());
-}
-
-std::filesystem::path toPath(const QString& text)
-{
-    return QFile::encodeName(text).toStdString();
-}
-
 QString modelTitle(const std::filesystem::path& file)
 {
     return pathText((file.stem() == "saved_model" || !file.has_filename() ? file.parent_path() : file).filename());
-}
-
-QString grouped(int64_t number)
-{
-    return QLocale(QLocale::English).toString(static_cast<qlonglong>(number));
-}
-
-QString counted(int64_t number, const QString& noun)
-{
-    return grouped(number) + ' ' + noun + (number == 1 ? "" : "s");
-}
-
-QString sentence(const QString& text)
-{
-    return text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
 }
 
 QString iterationsText(std::span<const int64_t> iterations)
@@ -80,11 +55,6 @@ QString briefText(const Observation& observation, int64_t limit)
     default:
         return "not computed yet";
     }
-}
-
-QString literal(const QString& text)
-{
-    return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
 QString commandOn(const QString& verb, std::string_view name)

@@ -1,27 +1,13 @@
 #pragma once
 
 #include "engine/debug/moment.h"
-
-#include <QString>
+#include "ui/base/words.h"
 
 namespace gs {
 
-inline QString qt(std::string_view text)
-{
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
-
-QString pathText(const std::filesystem::path& path);
-std::filesystem::path toPath(const QString& text);
 /// A model's or project's file name, or its folder's where every model's file is called the same.
 QString modelTitle(const std::filesystem::path& file);
 
-/// "101,770".
-QString grouped(int64_t number);
-/// "1 node", "2,048 nodes".
-QString counted(int64_t number, const QString& noun);
-/// With a capital and a full stop.
-QString sentence(const QString& text);
 /// "3" or "3, 0".
 QString iterationsText(std::span<const int64_t> iterations);
 /// "float32 [?,28,28]".
@@ -35,8 +21,6 @@ QString briefText(const Tensor& tensor, int64_t limit = 8);
 /// The value, or why there is none.
 QString briefText(const Observation& observation, int64_t limit = 8);
 
-/// Rich text that shows `text` literally, as a tooltip must be.
-QString literal(const QString& text);
 /// A console command on a name: `watch "my node:0"`.
 QString commandOn(const QString& verb, std::string_view name);
 

@@ -1,1 +1,1 @@
-graphstep_layer(tensors QT PUBLIC gs_plots PRIVATE Qt6::Concurrent)
+graphstep_layer(tensors QT PUBLIC gs_plots)

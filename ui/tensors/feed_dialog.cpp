@@ -3,10 +3,10 @@
 #include "engine/io/feeds/sources.h"
 #include "engine/io/files.h"
 #include "engine/io/tables/table_layout.h"
-#include "ui/plots/plain_label.h"
+#include "ui/base/controls.h"
+#include "ui/base/dialogs.h"
 #include "ui/tensors/feed_options.h"
 #include "ui/tensors/tensor_view.h"
-#include "ui/theme/theme.h"
 
 #include <QtWidgets>
 
@@ -82,21 +82,18 @@ FeedDialog::FeedDialog(FeedTarget target, const QString& text, std::filesystem::
                            "starts the next example."))
     , m_options(new FeedOptions)
     , m_preview(new TensorView)
-    , m_verdict(plainLabel("feedVerdict"))
-    , m_reading([this](const QString& message) { m_verdict->setText(message); })
+    , m_verdict(plainLabel("feedVerdict", &Theme::error, Label::Wrapped))
+    , m_reading(this, [this](const QString& message) { m_verdict->setText(message); })
 {
     const QString name = QString::fromStdString(m_target.name);
     setWindowTitle("Feed " + name);
     setAcceptDrops(true);
     resize(780, 500);
-    QLabel* heading = plainLabel("feedHeading");
+    QLabel* heading = plainLabel("feedHeading", &Theme::text, Label::Bold);
     heading->setText(name + " takes " + describe(m_target.dtype, m_target.shape));
-    QFont bold;
-    bold.setBold(true);
-    heading->setFont(bold);
+
     m_preview->setHint("The value will be shown here.");
-    m_verdict->setWordWrap(true);
-    m_verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_accept = buttons->addButton("Feed", QDialogButtonBox::AcceptRole);
     m_accept->setObjectName("feedAccept");
@@ -160,8 +157,8 @@ QWidget* FeedDialog::makeFileRow()
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
         const QString start = QString::fromStdString(FeedText::ofSource(source()).file(m_folder));
-        if (const QString path = QFileDialog::getOpenFileName(this, "Choose a file to feed", start); !path.isEmpty())
-            m_path->setText(path);
+        askForFile(this, "Choose a File to Feed", QFileDialog::AcceptOpen, start, {},
+                   [this](const QString& path) { m_path->setText(path); });
     });
     auto* page = new QWidget;
     auto* row = new QHBoxLayout(page);
@@ -193,20 +190,20 @@ QWidget* FeedDialog::makeMadeUpRow()
 void FeedDialog::setText(const QString& text)
 {
     const FeedText feed(text.toStdString());
-    const auto piece = [](std::string_view view) { return QString::fromUtf8(view.data(), std::ssize(view)); };
+
     m_options->setFrom(feed);
     if (text.startsWith('@')) {
-        m_path->setText(piece(feed.source()).mid(1));
+        m_path->setText(qt(feed.source()).mid(1));
         m_tabs->setCurrentIndex(File);
     } else if (isMadeUp(text.toStdString())) {
-        m_rule->setCurrentIndex(m_rule->findData(piece(feed.function()), Qt::UserRole, Qt::MatchStartsWith));
-        m_seed->setValue(piece(feed.arguments()).toInt());
+        m_rule->setCurrentIndex(m_rule->findData(qt(feed.function()), Qt::UserRole, Qt::MatchStartsWith));
+        m_seed->setValue(qt(feed.arguments()).toInt());
         m_tabs->setCurrentIndex(MadeUp);
     } else if (feed.function() == "example" && m_target.dtype == DType::String) {
-        m_features->setPlainText(piece(feed.arguments()));
+        m_features->setPlainText(qt(feed.arguments()));
         m_tabs->setCurrentIndex(Example);
     } else {
-        m_typed->setPlainText(piece(feed.function() == "cells" ? feed.arguments() : feed.source()));
+        m_typed->setPlainText(qt(feed.function() == "cells" ? feed.arguments() : feed.source()));
     }
 }
 
@@ -267,9 +264,9 @@ void FeedDialog::showReading(const Reading& reading)
     m_fits = reading.value.hasValue();
     m_accept->setEnabled(m_fits);
     m_preview->setTensor(reading.value, QString::fromStdString(m_target.name));
-    const Theme& theme = Theme::of(palette());
+
     const bool isInvented = isMadeUp(reading.text.toStdString());
-    setTextColour(*m_verdict, !m_fits ? theme.error : isInvented ? theme.warning : theme.success);
+    m_verdict->setTint(!m_fits ? &Theme::error : isInvented ? &Theme::warning : &Theme::success);
     m_verdict->setText(m_fits ? (isInvented ? "Made-up values: " : "Fits: ")
                                + describe(reading.value.dtype(), reading.value.shape())
                               : reading.problem);

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/io/feed.h"
-#include "ui/tensors/latest_job.h"
+#include "ui/base/latest_job.h"
 
 #include <QDialog>
 
 class QComboBox;
-class QLabel;
+
 class QLineEdit;
 class QPlainTextEdit;
 class QSpinBox;
@@ -15,6 +15,7 @@ class QTabBar;
 namespace gs {
 
 class FeedOptions;
+class Label;
 class TensorView;
 
 /// Lets the user type, paste, choose a file or make up a value for one tensor, with a preview.
@@ -62,7 +63,7 @@ private:
     QPlainTextEdit* m_features;
     FeedOptions* m_options;
     TensorView* m_preview;
-    QLabel* m_verdict;
+    Label* m_verdict;
     QPushButton* m_accept = nullptr;
     LatestJob m_reading;
 };

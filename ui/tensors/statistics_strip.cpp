@@ -1,24 +1,22 @@
 #include "ui/tensors/statistics_strip.h"
 
-#include "ui/plots/plain_label.h"
-#include "ui/theme/theme.h"
+#include "ui/base/controls.h"
 
 #include <QtWidgets>
 
 namespace gs {
 
 StatisticsStrip::StatisticsStrip()
-    : m_counts(plainLabel("tensorCounts", QPalette::PlaceholderText))
-    , m_specials(plainLabel("tensorSpecials"))
+    : m_counts(plainLabel("tensorCounts"))
+    , m_specials(plainLabel("tensorSpecials", &Theme::error))
 {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(1);
     for (int column = 0; const QString name : {"Min", "Max", "Mean", "Deviation"}) {
-        QLabel* caption = plainLabel({}, QPalette::PlaceholderText);
+        QLabel* caption = plainLabel({});
         caption->setText(name);
-        m_numbers[column] = plainLabel("tensor" + name);
-        m_numbers[column]->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        m_numbers[column] = plainLabel("tensor" + name, &Theme::text);
         grid->addWidget(caption, 0, column);
         grid->addWidget(m_numbers[column], 1, column);
         grid->setColumnStretch(column++, 1);
@@ -29,7 +27,6 @@ StatisticsStrip::StatisticsStrip()
     counts->addWidget(m_specials);
     grid->addLayout(counts, 2, 0, 1, -1);
     m_specials->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-    setTextColour(*m_specials, Theme::of(palette()).error);
 }
 
 void StatisticsStrip::setStatistics(const Statistics& statistics, DType dtype)
@@ -42,22 +39,14 @@ void StatisticsStrip::setStatistics(const Statistics& statistics, DType dtype)
         label.setToolTip(
             QString::fromStdString(isElement ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value)));
     }
-    const QString zeros = statistics.zeros == 0 ? "no zeros"
-        : statistics.zeros == 1                 ? "1 zero"
-                                                : countText(statistics.zeros) + " zeros";
-    m_counts->setText(countText(statistics.count) + " values, " + zeros);
+    const QString zeros = statistics.zeros == 0 ? "no zeros" : counted(statistics.zeros, "zero");
+    m_counts->setText(grouped(statistics.count) + " values, " + zeros);
     QStringList specials;
     if (statistics.nans > 0)
-        specials << countText(statistics.nans) + " NaN";
+        specials << grouped(statistics.nans) + " NaN";
     if (const int64_t infinities = statistics.positiveInfinities + statistics.negativeInfinities)
-        specials << countText(infinities) + " Inf";
+        specials << grouped(infinities) + " Inf";
     m_specials->setText(specials.join(", "));
-}
-
-void StatisticsStrip::changeEvent(QEvent* event)
-{
-    if (event->type() == QEvent::PaletteChange)
-        setTextColour(*m_specials, Theme::of(palette()).error);
 }
 
 } // namespace gs

@@ -15,9 +15,6 @@ public:
 
     void setStatistics(const Statistics& statistics, DType dtype);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     std::array<QLabel*, 4> m_numbers{};
     QLabel* m_counts;

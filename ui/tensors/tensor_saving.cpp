@@ -5,6 +5,8 @@
 #include "engine/io/npy.h"
 #include "engine/io/tables/table_text.h"
 #include "engine/tensor/cast.h"
+#include "ui/base/controls.h"
+#include "ui/base/dialogs.h"
 
 #include <QtWidgets>
 
@@ -42,32 +44,30 @@ std::string pngOf(const QImage& picture)
 
 } // namespace
 
-std::optional<SaveRequest> askWhereToSave(QWidget* parent, const QString& name, const Tensor& tensor, bool hasPicture)
+void askWhereToSave(QWidget* parent, const QString& name, const Tensor& tensor, bool hasPicture,
+                    const std::function<void(const SaveRequest&)>& onChosen)
 {
     QStringList filters{"NumPy array (*.npy)", "Table (*.csv)"};
     if (hasPicture)
         filters << "The picture shown (*.png)";
     if (soundShape(tensor))
         filters << "Sound (*.wav)";
-    QFileDialog dialog(parent, "Save tensor", QString(name).replace(QRegularExpression("\\W"), "_"),
-                       filters.join(";;"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("npy");
-    QObject::connect(&dialog, &QFileDialog::filterSelected,
-                     [&](const QString& filter) { dialog.setDefaultSuffix(filter.right(4).left(3)); });
-    if (dialog.exec() != QDialog::Accepted)
-        return std::nullopt;
-    SaveRequest request{dialog.selectedFiles().first()};
-    bool isAccepted = true;
-    if (request.path.endsWith(".wav", Qt::CaseInsensitive))
-        request.sampleRate = QInputDialog::getInt(parent, "Save sound", "Samples per second:", request.sampleRate, 1,
-                                                  768000, 1000, &isAccepted);
-    return isAccepted ? std::optional(request) : std::nullopt;
+    const QString start = QString(name).replace(QRegularExpression("\\W"), "_") + ".npy";
+    askForFile(parent, "Save Tensor", QFileDialog::AcceptSave, start, filters.join(";;"), [=](const QString& path) {
+        if (!path.endsWith(".wav", Qt::CaseInsensitive))
+            return onChosen({path});
+        auto* rate = named("Samples per second", new QSpinBox);
+        rate->setRange(1, 768'000);
+        rate->setValue(SaveRequest().sampleRate);
+        auto* form = new QFormLayout;
+        form->addRow("Samples per second", rate);
+        openForm(parent, "Save Sound", form, [=] { onChosen({path, rate->value()}); });
+    });
 }
 
 void saveTensor(const SaveRequest& request, const Tensor& tensor, const QImage& picture)
 {
-    const std::string file = QFile::encodeName(request.path).toStdString();
+    const std::string file = toPath(request.path);
     const QString format = QFileInfo(request.path).suffix().toLower();
     if (format == "npy")
         writeNpy(file, tensor);

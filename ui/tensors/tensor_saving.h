@@ -13,8 +13,9 @@ struct SaveRequest {
     int sampleRate = 16000;
 };
 
-/// Asks where to save, among the formats that suit. Nothing if the user cancels.
-std::optional<SaveRequest> askWhereToSave(QWidget* parent, const QString& name, const Tensor& tensor, bool hasPicture);
+/// Asks where to save, among the formats that suit, and returns at once.
+void askWhereToSave(QWidget* parent, const QString& name, const Tensor& tensor, bool hasPicture,
+                    const std::function<void(const SaveRequest&)>& onChosen);
 
 /// A PNG gets the picture, and the other formats the tensor. Throws, leaving any old file whole.
 void saveTensor(const SaveRequest& request, const Tensor& tensor, const QImage& picture);

@@ -3,7 +3,8 @@
 #include "engine/io/files.h"
 #include "engine/io/tables/table_text.h"
 #include "engine/tensor/slicing.h"
-#include "ui/plots/plain_label.h"
+#include "ui/base/controls.h"
+#include "ui/base/dialogs.h"
 #include "ui/plots/plot_view.h"
 #include "ui/tensors/axis_sliders.h"
 #include "ui/tensors/class_list.h"
@@ -33,6 +34,14 @@ auto specialFinder(Special special)
     };
 }
 
+/// One row of several that sum to 1, as a classifier gives.
+bool holdsProbabilities(const Tensor& values, const std::optional<Statistics>& statistics)
+{
+    constexpr int64_t fewestClasses = 5;
+    return statistics && values.rank() == 2 && values.dim(0) == 1 && values.size() >= fewestClasses
+        && statistics->min > 0 && std::abs(statistics->mean * static_cast<double>(values.size()) - 1) < 1e-4;
+}
+
 std::vector<int64_t> positionOf(const Shape& shape, int64_t index)
 {
     std::vector<int64_t> position(shape.rank());
@@ -53,15 +62,12 @@ TensorView::TensorView(QWidget* parent)
     , m_picture(new PictureView)
     , m_histogram(new PlotView)
     , m_classes(new ClassList)
-    , m_status(plainLabel("tensorStatus", QPalette::PlaceholderText))
-    , m_hint(plainLabel("tensorHint", QPalette::PlaceholderText))
+    , m_status(plainLabel("tensorStatus", &Theme::mutedText, Label::Wrapped))
+    , m_hint(hintLabel("tensorHint", "No value yet."))
     , m_views(new QStackedLayout)
     , m_pages(new QStackedLayout(this))
 {
-    m_hint->setText("No value yet.");
-    m_hint->setAlignment(Qt::AlignCenter);
-    m_hint->setWordWrap(true);
-    m_status->setWordWrap(true);
+
     m_histogram->setControlsVisible(false);
     m_histogram->setHint("No value is finite.");
 
@@ -82,7 +88,7 @@ TensorView::TensorView(QWidget* parent)
 
 LatestJob TensorView::newJob()
 {
-    return LatestJob([this](const QString& message) { say(message, true); });
+    return {this, [this](const QString& message) { say(message, true); }};
 }
 
 QLayout* TensorView::makeToolbar()
@@ -130,8 +136,8 @@ void TensorView::addMenuActions(QMenu& menu)
     copying->setShortcut(QKeySequence::Copy);
     copying->setShortcutContext(Qt::WidgetShortcut);
     add("tensorSave", "Save as…", [this] {
-        if (const auto request = askWhereToSave(this, m_name, m_subject.values, m_views->currentWidget() == m_picture))
-            save(*request);
+        askWhereToSave(this, m_name, m_subject.values, m_views->currentWidget() == m_picture,
+                       [this](const SaveRequest& request) { save(request); });
     });
     for (QWidget* view : std::initializer_list<QWidget*>{m_table, m_picture}) {
         view->addActions(menu.actions());
@@ -152,12 +158,11 @@ void TensorView::connectViews()
     connect(m_picture, &PictureView::elementDoubleClicked, this,
             [this](qint64 index) { showElement(m_plane.wholeIndex(index)); });
     connect(m_classes, &ClassList::labelsWanted, this, [this] {
-        const QString path = QFileDialog::getOpenFileName(this, "Choose labels", {},
-                                                          "Text (*.txt *.csv *.names *.labels);;All files (*)");
-        if (path.isEmpty())
-            return;
-        setLabelsFile(path);
-        emit labelsFileChosen(path);
+        askForFile(this, "Choose Labels", QFileDialog::AcceptOpen, {},
+                   "Text (*.txt *.csv *.names *.labels);;All files (*)", [this](const QString& path) {
+                       setLabelsFile(path);
+                       emit labelsFileChosen(path);
+                   });
     });
 }
 
@@ -234,7 +239,8 @@ void TensorView::chooseMode()
     const auto* items = static_cast<QStandardItemModel*>(m_modes->model());
     for (int index = 0; index < m_modes->count(); ++index)
         items->item(index)->setEnabled(shownAxes(static_cast<Mode>(index), values).has_value());
-    const bool holdsClasses = values.rank() > 0 && values.rank() <= 2 && m_classes->hasLabelsFor(values.dim(-1));
+    const bool holdsClasses = values.rank() > 0 && values.rank() <= 2
+        && (m_classes->hasLabelsFor(values.dim(-1)) || holdsProbabilities(values, m_subject.statistics));
     m_mode = m_wantedMode.value_or(holdsClasses ? Mode::Classes : usualMode(values));
     if (!shownAxes(m_mode, values))
         m_mode = Mode::Table;
@@ -314,7 +320,7 @@ void TensorView::copy()
     constexpr int64_t mostCopied = 2'000'000;
     const Tensor values = m_views->currentWidget() == m_table ? m_table->selectedValues() : m_plane.values;
     if (values.size() > mostCopied)
-        return say(countText(values.size()) + " values are too many to copy. Select fewer, or save them as a file.",
+        return say(grouped(values.size()) + " values are too many to copy. Select fewer, or save them as a file.",
                    true);
     m_searching.start([values]() -> LatestJob::Finish {
         return [text = QString::fromStdString(tableText(values, '\t'))] {
@@ -335,7 +341,7 @@ void TensorView::save(const SaveRequest& request)
 void TensorView::setLabelsFile(const QString& path)
 {
     m_labelling.start([this, path]() -> LatestJob::Finish {
-        const std::string text = path.isEmpty() ? "" : readTextFile(QFile::encodeName(path).toStdString());
+        const std::string text = path.isEmpty() ? "" : readTextFile(toPath(path));
         QStringList labels = QString::fromStdString(text).split(QRegularExpression("\r\n|\r|\n"));
         while (!labels.isEmpty() && labels.last().trimmed().isEmpty())
             labels.removeLast();
@@ -348,8 +354,7 @@ void TensorView::setLabelsFile(const QString& path)
 
 void TensorView::say(const QString& text, bool isError)
 {
-    const Theme& theme = Theme::of(palette());
-    setTextColour(*m_status, isError ? theme.error : theme.mutedText);
+    m_status->setTint(isError ? &Theme::error : &Theme::mutedText);
     m_status->setText(text);
     // Under a picture the line stays, so that pointing at it does not make it jump.
     m_status->setVisible(!text.isEmpty() || m_views->currentWidget() == m_picture);
@@ -357,8 +362,7 @@ void TensorView::say(const QString& text, bool isError)
 
 bool TensorView::isSettled() const
 {
-    return std::ranges::all_of(std::array{&m_slicing, &m_rendering, &m_searching, &m_saving, &m_labelling},
-                               &LatestJob::isIdle);
+    return LatestJob::areIdleIn(*this);
 }
 
 void TensorView::changeEvent(QEvent* event)

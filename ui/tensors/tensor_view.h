@@ -1,14 +1,14 @@
 #pragma once
 
 #include "engine/tensor/histogram.h"
-#include "ui/tensors/latest_job.h"
+#include "ui/base/latest_job.h"
 #include "ui/tensors/plane.h"
 #include "ui/tensors/tensor_saving.h"
 
 #include <QWidget>
 
 class QComboBox;
-class QLabel;
+
 class QLineEdit;
 class QMenu;
 class QStackedLayout;
@@ -17,6 +17,7 @@ namespace gs {
 
 class AxisSliders;
 class ClassList;
+class Label;
 class PictureView;
 class PlotView;
 class StatisticsStrip;
@@ -99,8 +100,8 @@ private:
     PictureView* m_picture;
     PlotView* m_histogram;
     ClassList* m_classes;
-    QLabel* m_status;
-    QLabel* m_hint;
+    Label* m_status;
+    Label* m_hint;
     QStackedLayout* m_views;
     QStackedLayout* m_pages;
 

@@ -1,1 +1,1 @@
-graphstep_layer(view QT PUBLIC gs_analysis gs_theme PRIVATE PkgConfig::Re2)
+graphstep_layer(view QT PUBLIC gs_analysis gs_base PRIVATE PkgConfig::Re2)

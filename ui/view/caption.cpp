@@ -98,13 +98,13 @@ void addStubs(Lines& lines, const Outline& outline, int item)
         }
     }
     if (sources.size() > 2) {
-        lines.push_back({"← " + countLabel(std::ssize(sources), "input")});
+        lines.push_back({"← " + counted(std::ssize(sources), "input")});
     } else {
         for (const int source : sources)
             lines.push_back({"← " + displayText(outline.index()[outline[source].node]->name)});
     }
     if (!consumers.empty())
-        lines.push_back({"→ " + countLabel(std::ssize(consumers), "more use")});
+        lines.push_back({"→ " + counted(std::ssize(consumers), "more use")});
 }
 
 /// The variable that a NextValue hands on to, or -1.
@@ -178,7 +178,7 @@ void addContents(Lines& lines, const Outline& outline, int box)
     if (!ops.empty() && !countsParameters)
         lines.push_back({ops.join(" · ")});
     else
-        lines.push_back({countLabel(item.nodeCount, "op"),
+        lines.push_back({counted(item.nodeCount, "op"),
                          countsParameters ? amountLabel(static_cast<double>(item.parameters)) + " params" : ""});
     std::ranges::move(weights, std::back_inserter(lines));
 }

@@ -41,7 +41,7 @@ public:
         const bool showsAll = m_modelCards <= smallModelCards && !hasNamedLayers;
         openWhere([&](const Item& item) { return showsAll || isBulk(item); });
         openWhere([&](const Item& item) {
-            return m_boxes < boxBudget && item.kind != Kind::Cond && holdsLayers(item) && isNew(item);
+            return m_boxes < boxBudget && !isBehindCond(item) && holdsLayers(item) && isNew(item);
         });
         openWhere([&](const Item& item) { return m_boxes < fewestBoxes && isNew(item); });
     }
@@ -86,6 +86,13 @@ private:
     {
         const bool isOneOfLayers = item.layerCount > 0 && item.layerCount < m_modelLayers && !holdsLayers(item);
         return item.cardCount * 2 > m_modelCards && item.repeats == 1 && !isOneOfLayers;
+    }
+    /// It is a cond, or has all its layers in one: opening it would show only what chooses the branch.
+    bool isBehindCond(const Item& item) const
+    {
+        return std::any_of(&item, std::as_const(m_items).data() + item.end, [&](const Item& inner) {
+            return inner.kind == Kind::Cond && inner.layerCount == item.layerCount;
+        });
     }
     bool isNew(const Item& item) const { return !m_shownStructures.contains(item.structure); }
     /// It is more than a single layer.

@@ -35,11 +35,6 @@ QString amountLabel(double amount)
     return QString::number(amount, 'g', 3) + units[unit];
 }
 
-QString countLabel(int64_t count, const QString& noun)
-{
-    return QLocale(QLocale::English).toString(qlonglong{count}) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 std::string_view lastSegment(std::string_view name)
 {
     return name.size() < 2 ? name : name.substr(name.rfind('/', name.size() - 2) + 1);

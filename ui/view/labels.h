@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/tensor/shape.h"
+#include "ui/base/words.h"
 
 #include <QString>
 
@@ -16,9 +17,6 @@ QString edgeLabel(const Shape& shape);
 
 /// "950", "25.6 M".
 QString amountLabel(double amount);
-
-/// "1 op", "1,200 ops".
-QString countLabel(int64_t count, const QString& noun);
 
 /// What follows the last slash that has text after it.
 std::string_view lastSegment(std::string_view name);

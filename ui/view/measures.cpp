@@ -31,6 +31,18 @@ void measureCard(Item& card, const Outline& outline)
     card.dtype = node->outputTypes.empty() ? DType::Invalid : node->outputTypes.front();
 }
 
+/// Weights that are applied again, as at each step of an unrolled RNN, make no new layer.
+void discountReuse(std::vector<Item>& items, const Outline& outline)
+{
+    std::unordered_set<int> applied;
+    for (Item& card : items) {
+        if (card.layerCount == 0 || card.isAside)
+            continue;
+        if (const std::vector<Row>& rows = outline.flow().rows(card.node); !rows.empty())
+            card.layerCount = applied.insert(rows.front().node).second;
+    }
+}
+
 /// Children are added last to first.
 void addTo(Item& box, const Item& child)
 {
@@ -80,11 +92,13 @@ void measureItems(std::vector<Item>& items, const Outline& outline)
         ++items[outline.itemOf(node)].nodeCount;
     for (const NodeRef weight : index.model().summary().weights)
         items[outline.itemOf(index.idOf(weight))].parameters += parametersOf(weight, index.model().shapes());
-    for (int id = outline.size() - 1; id > 0; --id) {
-        if (items[id].isCard())
-            measureCard(items[id], outline);
-        addTo(items[items[id].parent], items[id]);
+    for (Item& item : items) {
+        if (item.isCard())
+            measureCard(item, outline);
     }
+    discountReuse(items, outline);
+    for (int id = outline.size() - 1; id > 0; --id)
+        addTo(items[items[id].parent], items[id]);
     countRepeats(items);
 }
 

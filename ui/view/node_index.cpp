@@ -1,7 +1,5 @@
 #include "ui/view/node_index.h"
 
-#include "engine/graph/names.h"
-
 namespace gs::picture {
 
 NodeIndex::NodeIndex(ModelPtr model)
@@ -32,12 +30,14 @@ int NodeIndex::idOf(NodeRef node) const
 
 int NodeIndex::find(std::string_view path) const
 {
-    try {
-        const NodeRef node = findNode(m_model->graph(), path);
-        return node.path() == path ? idOf(node) : -1;
-    } catch (const Error&) {
-        return -1;
+    // A path ends in the node's own name, which may hold slashes too.
+    for (size_t start = 0; start < path.size(); start = std::min(path.find('/', start), path.size()) + 1) {
+        for (const Site* site : m_sites) {
+            if (const int index = site->body.find(path.substr(start)); index >= 0 && site->node(index).path() == path)
+                return idOf(site->node(index));
+        }
     }
+    return -1;
 }
 
 } // namespace gs::picture

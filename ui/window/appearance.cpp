@@ -74,6 +74,7 @@ void Appearance::fillMenu(QMenu& menu)
             QSettings().setValue(choiceKey, int(scheme));
             apply();
         });
+        action->setObjectName(std::array{"systemTheme", "darkTheme", "lightTheme"}[scheme]);
         action->setCheckable(true);
         action->setChecked(QSettings().value(choiceKey).toInt() == scheme);
         group->addAction(action);

@@ -1,6 +1,7 @@
 #include "ui/window/command_palette.h"
 
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
+#include "ui/panels/parts/notice_bar.h"
 #include "ui/panels/parts/table.h"
 
 namespace gs {
@@ -36,6 +37,10 @@ public:
     {
         named("Command palette", this);
         setAttribute(Qt::WA_DeleteOnClose);
+        for (const NoticeBar* bar : window.findChildren<NoticeBar*>()) {
+            if (bar->isVisible())
+                collect(bar->actions(), "The message", m_all);
+        }
         collect(window.menuBar()->actions(), {}, m_all);
         m_field->setPlaceholderText("Type what you want to do");
         m_field->installEventFilter(this);

@@ -1,6 +1,6 @@
 #include "ui/window/docks.h"
 
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
 
 namespace gs {
 namespace {
@@ -136,11 +136,13 @@ void Docks::arrange()
                          {std::clamp(m_window.width() / 5, 264, 320), std::clamp(m_window.width() / 4, 356, 460)},
                          Qt::Horizontal);
     m_window.resizeDocks({fronts[Place::LeftTop], fronts[Place::LeftBottom], fronts[Place::Bottom]},
-                         {height * 52 / 100, height * 28 / 100, height * 25 / 100}, Qt::Vertical);
+                         {height * 52 / 100, height * 28 / 100, height * 22 / 100}, Qt::Vertical);
 }
 
 void Docks::updateTitleBars()
 {
+    for (QTabBar* tabs : m_window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+        tabs->setAccessibleName("Panels");
     // A tab names its panel already, so a title bar is needed only to take hold of it.
     for (const auto& [name, dock] : m_docks) {
         const bool hasTab =

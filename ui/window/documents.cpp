@@ -1,5 +1,6 @@
 #include "ui/window/documents.h"
 
+#include "ui/base/dialogs.h"
 #include "ui/session/examples.h"
 #include "ui/session/text.h"
 
@@ -31,6 +32,10 @@ Documents::Documents(DebugSession& session, Focus& focus, QWidget& window)
     m_rememberSoon.setSingleShot(true);
     m_rememberSoon.setInterval(std::chrono::seconds(5));
     connect(&m_rememberSoon, &QTimer::timeout, this, &Documents::rememberSettings);
+    connect(&m_remembering, &QFutureWatcherBase::finished, this, [this] {
+        if (const QString failure = m_remembering.result(); !failure.isEmpty() && std::exchange(m_usesMemory, false))
+            emit noticed({Notice::Kind::Warning, "Feeds and breakpoints cannot be remembered: " + failure});
+    });
     connect(&session, &DebugSession::changed, this, [this] {
         if (!m_saved && m_session.isPrepared())
             m_saved = m_session.project();
@@ -64,7 +69,7 @@ void Documents::open(const OpenRequest& request)
 
 void Documents::open(QFuture<Document> opening)
 {
-    delete m_loading;
+    stopLoading();
     m_isReloading = false;
     m_loading = new QFutureWatcher<Document>(this);
     connect(m_loading, &QFutureWatcherBase::finished, this, [this] {
@@ -100,9 +105,16 @@ void Documents::openPart(const OpenOptions& part)
         {.file = m_session.project().model, .settings = Project{.open = part}, .isPartial = true, .usesMemory = false});
 }
 
+void Documents::stopLoading()
+{
+    if (m_loading)
+        m_loading->cancel();
+    delete std::exchange(m_loading, nullptr);
+}
+
 void Documents::cancel()
 {
-    delete std::exchange(m_loading, nullptr);
+    stopLoading();
     emit changed();
 }
 
@@ -180,12 +192,7 @@ void Documents::rememberSettings()
         return; // A script's graph has no file to be known by.
     if (!m_usesMemory || !m_session.model() || !m_projectFile.empty() || m_editor.shows(m_session.model()))
         return;
-    try {
-        remember(currentProject());
-    } catch (const std::exception& error) {
-        m_usesMemory = false;
-        emit noticed({Notice::Kind::Warning, "Feeds and breakpoints cannot be remembered: " + qt(error.what())});
-    }
+    m_remembering.setFuture(remember(currentProject()));
 }
 
 bool Documents::isModified() const

@@ -17,6 +17,7 @@ class Documents : public QObject {
 
 public:
     Documents(DebugSession& session, Focus& focus, QWidget& window);
+    ~Documents() override { stopLoading(); }
 
     void open(const OpenRequest& request);
     void open(QFuture<Document> opening);
@@ -54,6 +55,7 @@ signals:
     void noticed(const gs::Notice& notice);
 
 private:
+    void stopLoading();
     void adopt(const Document& document);
     void adoptEdited(ModelPtr model, const std::function<void(Project&)>& edit);
     bool isProjectModified() const;
@@ -72,6 +74,7 @@ private:
     bool m_isReloading = false;
     QFileSystemWatcher m_watcher;
     QTimer m_rememberSoon;
+    QFutureWatcher<QString> m_remembering;
 };
 
 } // namespace gs

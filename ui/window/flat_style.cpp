@@ -1,6 +1,6 @@
 #include "ui/window/flat_style.h"
 
-#include "ui/panels/parts/icons.h"
+#include "ui/base/icons.h"
 
 namespace gs {
 namespace {

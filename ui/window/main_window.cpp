@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "ui/canvas/navigator.h"
 #include "ui/canvas/scope_tree.h"
 #include "ui/editor/edit_bar.h"
 #include "ui/editor/edit_panel.h"
@@ -18,7 +19,6 @@
 #include "ui/panels/watches_panel.h"
 #include "ui/script/figures_view.h"
 #include "ui/script/script_pane.h"
-#include "ui/tensors/tensor_view.h"
 #include "ui/window/drops.h"
 #include "ui/window/part_chooser.h"
 #include "ui/window/picture_marks.h"
@@ -50,6 +50,8 @@ MainWindow::MainWindow(DebugSession& session, Appearance& appearance)
     , m_editActions(new EditActions(m_documents.editor()))
     , m_docks(*this, panels())
 {
+    // A long export must not keep the panels waiting, however few cores there are.
+    QThreadPool::globalInstance()->setMaxThreadCount(std::max(QThread::idealThreadCount(), 8));
     setWindowIcon(themedIcon("graphstep"));
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -178,11 +180,18 @@ void MainWindow::followDocument()
     setWindowModified(m_documents.isModified() || (m_script && m_script->file().isModified()));
 }
 
-bool MainWindow::isSettled() const
+bool MainWindow::isWorking() const
 {
-    return !m_documents.isLoading() && m_session.isIdle() && m_documents.editor().isIdle() && m_view->isSettled()
-        && std::ranges::all_of(findChildren<TensorView*>(), &TensorView::isSettled)
-        && (!m_script || m_script->isSettled());
+    return m_documents.isLoading() || !m_session.isIdle() || m_view->navigator().isBusy()
+        || !LatestJob::areIdleIn(*this) || (m_script && !m_script->isSettled());
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event)
+{
+    if (event->matches(QKeySequence::Cancel) && m_view->isVisible())
+        m_view->setFocus();
+    else
+        QMainWindow::keyPressEvent(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

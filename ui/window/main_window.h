@@ -25,8 +25,10 @@ public:
     ScriptPane& script();
     /// Brings back the text of a script that a crash left unsaved.
     void recoverScript();
-    /// Nothing is being opened, run, laid out or computed for a panel.
-    bool isSettled() const;
+    /// Something is being opened, run, laid out or computed for a panel.
+    bool isWorking() const;
+    /// Nothing is at work or in motion.
+    bool isSettled() const { return !isWorking() && m_view->isSettled(); }
 
 private:
     std::vector<Docks::Entry> panels();
@@ -43,9 +45,10 @@ private:
     void followEditor();
     /// While the graph is being edited and not run, the Edit panel stays in front.
     QString sidePanel(const QString& usual) const;
-    /// An action that is enabled only while a model is open.
+    /// An action that is enabled only while a model or a script is open.
     QAction* forModel(QAction* action);
 
+    void keyPressEvent(QKeyEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;

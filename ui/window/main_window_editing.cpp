@@ -23,16 +23,15 @@ void MainWindow::followEditor()
         findChild<QAction*>("save")->setText(editor.isModified() ? "&Save Graph" : "&Save Project");
     });
 
-    const QString abandoned = GraphRecovery::findAbandoned();
+    const QString abandoned = Recovery::findAbandoned(Recovery::Kind::Graph);
     if (abandoned.isEmpty())
         return;
     const auto restore = [this, abandoned] {
         m_documents.whenSaved([this, abandoned] { m_documents.editor().restore(abandoned); });
     };
-    m_notice->post(
-        {Notice::Kind::Warning,
-         "GraphStep ended last time before an edited graph was saved.",
-         {{"Restore the Graph", restore}, {"Discard It", [abandoned] { GraphRecovery::remove(abandoned); }}}});
+    m_notice->post({Notice::Kind::Warning,
+                    "GraphStep ended last time before an edited graph was saved.",
+                    {{"Restore the Graph", restore}, {"Discard It", [abandoned] { Recovery::remove(abandoned); }}}});
 }
 
 } // namespace gs

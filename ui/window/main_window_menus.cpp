@@ -1,3 +1,4 @@
+#include "ui/base/dialogs.h"
 #include "ui/editor/edit_actions.h"
 #include "ui/panels/comparison_panel.h"
 #include "ui/panels/plot_panel.h"
@@ -18,6 +19,14 @@ QAction* addItem(QMenu& menu, const char* name, const QString& text, const QKeyS
     QAction* action = menu.addAction(text, keys, &menu, std::move(act));
     action->setObjectName(name);
     return action;
+}
+
+/// A script that has not run yet has none.
+void needsGraph(DebugSession& session, QAction* action)
+{
+    action->setEnabled(false);
+    QObject::connect(&session, &DebugSession::opened, action,
+                     [&session, action] { action->setEnabled(session.model() != nullptr); });
 }
 
 void listRecentFiles(QMenu& menu, Documents& documents)
@@ -70,8 +79,9 @@ void MainWindow::buildFileMenu(QMenu& menu)
     forModel(addItem(menu, "saveAs", "Save Project &As…", {"Ctrl+Shift+S"}, [this] { save(true); }));
     menu.addSeparator();
     menu.addAction(m_view->action("exportFigure"));
-    forModel(addItem(menu, "exportPlot", "Export the &Plot…", {},
-                     [this] { static_cast<PlotPanel*>(m_docks.bringUp("Plot"))->exportPlot(); }));
+    needsGraph(m_session, addItem(menu, "exportPlot", "Export the &Plot…", {}, [this] {
+                   static_cast<PlotPanel*>(m_docks.bringUp("Plot"))->exportPlot();
+               }));
     menu.addSeparator();
     forModel(addItem(menu, "close", "&Close", {"Ctrl+W"},
                      [this] { isScriptInCharge() ? m_script->whenClosed([] {}) : m_documents.close(); }));
@@ -91,11 +101,15 @@ void MainWindow::buildMenus(Appearance& appearance)
     QMenu& inspect = *menuBar()->addMenu("&Inspect");
     m_runActions->fillInspectMenu(inspect);
     inspect.addSeparator();
-    forModel(addItem(inspect, "profile", "P&rofile a Run", {},
-                     [this] { static_cast<ProfilePanel*>(m_docks.bringUp("Profile"))->profile(); }));
-    forModel(addItem(inspect, "compare", "Compare with Another &Model…", {},
-                     [this] { static_cast<ComparisonPanel*>(m_docks.bringUp("Compare"))->chooseOther(); }));
-    m_docks.fillMenu(*menuBar()->addMenu("&Panels"));
+    needsGraph(m_session, addItem(inspect, "profile", "P&rofile a Run", {}, [this] {
+                   static_cast<ProfilePanel*>(m_docks.bringUp("Profile"))->profile();
+               }));
+    needsGraph(m_session, addItem(inspect, "compare", "Compare with Another &Model…", {}, [this] {
+                   static_cast<ComparisonPanel*>(m_docks.bringUp("Compare"))->chooseOther();
+               }));
+    QMenu& panels = *menuBar()->addMenu("&Panels");
+    forModel(addItem(panels, "showPicture", "The &Picture", {"Alt+G"}, [this] { m_view->setFocus(); }));
+    m_docks.fillMenu(panels);
 
     QMenu& help = *menuBar()->addMenu("&Help");
     m_palette = addItem(help, "palette", "All &Commands…", {}, [this] { openCommandPalette(*this); });
@@ -103,10 +117,10 @@ void MainWindow::buildMenus(Appearance& appearance)
     m_palette->setIcon(themedIcon("search"));
     m_palette->setIconText("Commands");
     m_palette->setToolTip("Find any command by its name (Ctrl+K)");
-    forModel(addItem(help, "consoleHelp", "Console &Help", {}, [this] {
-        m_docks.bringUp("Console")->setFocus();
-        m_session.command("help");
-    }));
+    needsGraph(m_session, addItem(help, "consoleHelp", "Console &Help", {}, [this] {
+                   m_docks.bringUp("Console")->setFocus();
+                   m_session.command("help");
+               }));
     addItem(help, "about", "&About GraphStep", {}, [this] { showAbout(*this); });
 }
 

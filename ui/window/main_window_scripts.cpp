@@ -44,8 +44,8 @@ void MainWindow::followScripts()
 
 void MainWindow::recoverScript()
 {
-    if (Recovery::mayHaveDrafts())
-        script().recoverUnsaved();
+    if (const QString copy = Recovery::findAbandoned(Recovery::Kind::Script); !copy.isEmpty())
+        script().recoverUnsaved(copy);
 }
 
 bool MainWindow::isScriptInCharge() const

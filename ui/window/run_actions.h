@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/base/icons.h"
 #include "ui/panels/focus.h"
-#include "ui/panels/parts/icons.h"
 #include "ui/session/debug_session.h"
 
 class QToolBar;

@@ -55,7 +55,7 @@ Notice::Button RunNotices::commandButton(const QString& text, const QStringList&
 
 void RunNotices::clear()
 {
-    m_session.withdraw(this);
+    m_checking.cancel();
     if (std::exchange(m_showsChain, false))
         m_focus.view().setChain({});
     post({});
@@ -148,7 +148,7 @@ void RunNotices::explainOrigin(const std::vector<OriginLink>& chain)
 
 void RunNotices::checkResults()
 {
-    m_session.compute(this, [this, moment = m_session.snapshot()->moment] {
+    m_checking.restart([this, moment = m_session.snapshot()->moment] {
         const NamedTensors results = moment->results();
         const auto bad = std::ranges::find_if(
             results, [](const auto& result) { return findSpecial(result.second, Special::NaN).has_value(); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/base/latest_job.h"
 #include "ui/panels/focus.h"
 #include "ui/panels/parts/notice_bar.h"
 #include "ui/session/debug_session.h"
@@ -24,6 +25,7 @@ private:
     Focus& m_focus;
     QString m_lastCommand;
     bool m_showsChain = false;
+    LatestJob m_checking{this, m_session.reporter()};
 };
 
 } // namespace gs

@@ -1,6 +1,6 @@
 #include "ui/panels/parts/name_field.h"
 
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
 #include "ui/session/debug_session.h"
 #include "ui/session/text.h"
 
@@ -11,6 +11,7 @@ NameField::NameField(DebugSession& session, const QString& verb, const QString& 
     , m_prefix(verb.isEmpty() ? verb : verb + ' ')
     , m_offers(new QStringListModel(this))
     , m_completer(new QCompleter(m_offers, this))
+    , m_completing(this, session.reporter())
 {
     named(name, this);
     setPlaceholderText(placeholder);
@@ -63,7 +64,7 @@ void NameField::complete(bool fillsIn)
 {
     if (!m_session.model())
         return;
-    m_session.compute(this, [this, fillsIn, model = m_session.model(), prefix = m_prefix, typed = text()] {
+    m_completing.restart([this, fillsIn, model = m_session.model(), prefix = m_prefix, typed = text()] {
         QStringList lines;
         for (const std::string& line : completeCommand(model->graph(), (prefix + typed).toStdString()))
             lines << qt(line).mid(prefix.size());

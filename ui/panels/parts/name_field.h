@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/base/latest_job.h"
+
 #include <QLineEdit>
 
 class QCompleter;
@@ -35,6 +37,7 @@ private:
     QCompleter* m_completer;
     QStringList m_history;
     qsizetype m_recalled = 0;
+    LatestJob m_completing;
 };
 
 } // namespace gs

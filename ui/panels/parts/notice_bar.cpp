@@ -9,6 +9,7 @@ NoticeBar::NoticeBar(const QString& name)
     named(name, this);
     m_text->setTextFormat(Qt::PlainText);
     m_text->setWordWrap(true);
+
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_text->setMinimumWidth(100);
     m_text->setMaximumHeight(fontMetrics().lineSpacing() * 7);
@@ -30,7 +31,12 @@ void NoticeBar::post(const Notice& notice)
         item->widget()->deleteLater();
         delete item;
     }
+    for (QAction* action : actions()) {
+        removeAction(action);
+        action->deleteLater();
+    }
     for (const Notice::Button& offer : notice.buttons) {
+        connect(addAction(offer.text), &QAction::triggered, this, offer.action);
         auto* button = named(offer.text, new QPushButton(offer.text));
         connect(button, &QPushButton::clicked, this, offer.action);
         m_buttons->addWidget(button);

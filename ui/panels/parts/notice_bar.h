@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
 
 namespace gs {
 
@@ -17,6 +17,7 @@ struct Notice {
 };
 
 /// A message above the picture, with what can be done about it. It interrupts nothing.
+/// Each button is also one of its actions, for the keyboard to reach.
 class NoticeBar : public QWidget {
     Q_OBJECT
 

@@ -1,6 +1,6 @@
 #include "ui/panels/parts/table.h"
 
-#include "ui/panels/parts/controls.h"
+#include "ui/base/controls.h"
 #include "ui/panels/parts/row_model.h"
 
 namespace gs {
@@ -178,11 +178,8 @@ void Table::fitRows(int most)
 void Table::paintEvent(QPaintEvent* event)
 {
     QTableView::paintEvent(event);
-    if (rowCount() > 0)
-        return;
-    QPainter painter(viewport());
-    painter.setPen(currentTheme().mutedText);
-    painter.drawText(viewport()->rect().adjusted(16, 4, -16, -4), Qt::AlignCenter | Qt::TextWordWrap, m_emptyText);
+    if (rowCount() == 0)
+        paintHint(*viewport(), m_emptyText);
 }
 
 void Table::keyPressEvent(QKeyEvent* event)

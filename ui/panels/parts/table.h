@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/parts/icons.h"
+#include "ui/base/icons.h"
 
 #include <QTableView>
 

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "ui/panels/parts/icons.h"
+#include "ui/base/icons.h"
+#include "ui/base/words.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QLabel>
 #include <QToolButton>
-
-class QFormLayout;
 
 namespace gs {
 
@@ -45,20 +43,19 @@ Widget* named(const QString& name, Widget* widget)
     return widget;
 }
 
+/// Takes whatever width is left over. A screen reader reads its text, so the name is only for tests.
+Label* plainLabel(const QString& objectName, Tint tint = &Theme::mutedText, int style = Label::Plain);
+/// Stands in the middle of an empty view, and says what to do.
+Label* hintLabel(const QString& objectName, const QString& text);
+
+/// The same words, for a view that paints itself.
+void paintHint(QWidget& widget, const QString& text);
+
 QToolButton* iconButton(const QString& icon, const QString& name, std::function<void()> onClick);
 QToolButton* textButton(const QString& icon, const QString& text, std::function<void()> onClick);
 
 /// A row of widgets, in which a null one is a stretch.
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets, int margin = 0);
 QVBoxLayout* columnIn(QWidget* parent, int margin = 0, int spacing = 0);
-
-/// Opens a form with OK and Cancel, and returns at once.
-void openForm(QWidget* parent, const QString& title, QFormLayout* form, std::function<void()> onAccept);
-/// Asks whether to save the changes to `what`, and returns at once.
-void askToSave(QWidget& window, const QString& what, std::function<void()> onSave, std::function<void()> onDiscard);
-/// Opens a file dialog soon, so it can still be adjusted. `start` is a folder, or for saving a file whose suffix is the
-/// default.
-QFileDialog* askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& start,
-                        const QString& filter, std::function<void(const QString&)> onChosen);
 
 } // namespace gs

@@ -1,4 +1,4 @@
-#include "ui/panels/parts/icons.h"
+#include "ui/base/icons.h"
 
 #include <QSvgRenderer>
 

@@ -1,6 +1,4 @@
-#include "ui/panels/parts/controls.h"
-
-#include "ui/session/text.h"
+#include "ui/base/controls.h"
 
 namespace gs {
 
@@ -58,6 +56,30 @@ Qt::TextElideMode elisionFor(const QString& text)
     return text.section(' ', 0, 0).contains('/') ? Qt::ElideLeft : Qt::ElideRight;
 }
 
+Label* plainLabel(const QString& objectName, Tint tint, int style)
+{
+    auto* label = new Label({}, tint, style);
+    label->setObjectName(objectName);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
+Label* hintLabel(const QString& objectName, const QString& text)
+{
+    Label* label = plainLabel(objectName, &Theme::mutedText, Label::Wrapped);
+    label->setText(text);
+    label->setAlignment(Qt::AlignCenter);
+    label->setContentsMargins(12, 4, 12, 4);
+    return label;
+}
+
+void paintHint(QWidget& widget, const QString& text)
+{
+    QPainter painter(&widget);
+    painter.setPen(currentTheme().mutedText);
+    painter.drawText(widget.rect().adjusted(16, 4, -16, -4), Qt::AlignCenter | Qt::TextWordWrap, text);
+}
+
 QToolButton* iconButton(const QString& icon, const QString& name, std::function<void()> onClick)
 {
     auto* button = named(name, new QToolButton);
@@ -97,53 +119,6 @@ QVBoxLayout* columnIn(QWidget* parent, int margin, int spacing)
     column->setContentsMargins(margin, margin, margin, margin);
     column->setSpacing(spacing);
     return column;
-}
-
-void openForm(QWidget* parent, const QString& title, QFormLayout* form, std::function<void()> onAccept)
-{
-    auto* dialog = named(title, new QDialog(parent->window()));
-    dialog->setWindowTitle(title);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setMinimumWidth(420);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    QVBoxLayout* column = columnIn(dialog, 16, 14);
-    form->setSpacing(8);
-    column->addLayout(form);
-    column->addWidget(buttons);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(dialog, &QDialog::accepted, parent, std::move(onAccept));
-    dialog->open();
-}
-
-void askToSave(QWidget& window, const QString& what, std::function<void()> onSave, std::function<void()> onDiscard)
-{
-    auto* question = new QMessageBox(QMessageBox::Question, "GraphStep", "Save the changes to " + what + "?",
-                                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window);
-    question->setTextFormat(Qt::PlainText);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(question, &QMessageBox::finished, &window, [=](int answer) {
-        if (answer == QMessageBox::Save)
-            onSave();
-        else if (answer == QMessageBox::Discard)
-            onDiscard();
-    });
-    question->open();
-}
-
-QFileDialog* askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& start,
-                        const QString& filter, std::function<void(const QString&)> onChosen)
-{
-    auto* dialog = new QFileDialog(parent->window(), title, start, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(mode);
-    if (mode == QFileDialog::AcceptSave)
-        dialog->setDefaultSuffix(QFileInfo(start).suffix());
-    else
-        dialog->setFileMode(QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(onChosen));
-    QTimer::singleShot(0, dialog, qOverload<>(&QDialog::open));
-    return dialog;
 }
 
 } // namespace gs
