@@ -4,5 +4,5 @@ set -euo pipefail
 source "$(dirname "$0")/scripts/setup.sh"
 
 install_packages time
-build all picture_bench
+build all picture_bench window_bench
 PYTHONPATH=$root exec /usr/bin/python3 -m bench "$@"

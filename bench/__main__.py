@@ -2,7 +2,7 @@
 
     ./bench.sh [PART...] [--tensorflow PREFIX] [--cases DIR] [--models DIR]
 
-The parts are debugger, data, scaling and commands, which need nothing else; picture, which needs --models;
+The parts are debugger, data, scaling, commands and window, which need nothing else; picture, which needs --models;
 and ops, cases and scripts, which time a real TensorFlow beside GraphStep. Without any, all that can run do.
 """
 import argparse
@@ -13,8 +13,8 @@ from bench import beside_tensorflow, own
 from bench.harness import Bench
 
 PARTS = {"debugger": own.debugger, "data": own.data, "scaling": own.scaling, "commands": own.commands,
-         "picture": own.picture, "ops": beside_tensorflow.ops, "cases": beside_tensorflow.cases,
-         "scripts": beside_tensorflow.scripts}
+         "window": own.window, "picture": own.picture, "ops": beside_tensorflow.ops,
+         "cases": beside_tensorflow.cases, "scripts": beside_tensorflow.scripts}
 NEEDS = {"picture": ["models"], "ops": ["tensorflow"], "cases": ["tensorflow", "cases"], "scripts": ["tensorflow"]}
 
 

@@ -54,6 +54,11 @@ def noise() -> Any:
     return tf.random.normal([100_000_000])
 
 
+def photo() -> Any:
+    side = tf.placeholder(tf.int32, [], name="side")
+    return tf.random.normal(tf.stack([1, side, side, 3]))
+
+
 def layers(count: int) -> Callable[[], Any]:
     def build() -> Any:
         x = tf.constant(weights(1, 8), name="x")
@@ -75,7 +80,7 @@ tf.disable_eager_execution()
 for version in (1, 2):
     for loop in (counter, lstm, rows):
         write(f"{loop.__name__}_v{version}", loop, functional=version == 2)
-for model in (training, table, noise):
+for model in (training, table, noise, photo):
     write(model.__name__, model)
 for nodes in (100, 10_000, 100_000):
     write(f"layers_{nodes}", layers(nodes // 4))

@@ -91,6 +91,24 @@ def commands(bench: Bench) -> None:
         console.close()
 
 
+def window(bench: Bench) -> None:
+    def time_actions(title: str, *words: object) -> None:
+        print(f"  {title}\n    " + timed(GRAPHSTEP.with_name("window_bench"), *words).output.strip()
+              .replace("\n", "\n    "), flush=True)
+
+    for nodes in (100, 100_000):
+        time_actions(f"{nodes:,} nodes", "graph", bench.model(f"layers_{nodes}"))
+    for side in (32, 5774):
+        time_actions(f"a tensor of {3 * side * side:,} elements", "tensor", bench.model("photo"), f"side={side}")
+    for steps in (100, 1_000_000):
+        time_actions(f"a loop of {steps:,} iterations", "history", bench.model("counter_v1"), f"steps={steps}")
+    for ops in (10, 20_000):
+        script = bench.scratch / "chain.py"
+        script.write_text("import tensorflow as tf\nx = tf.constant(1.0)\n" + "x = tf.tanh(x); print(x)\n" * ops
+                          + "print(tf.Session().run(x))\n")
+        time_actions(f"a script of {ops:,} lines", "script", script)
+
+
 def picture(bench: Bench) -> None:
     assert bench.models
     for model in sorted(bench.models.glob("*.pb")):
