@@ -165,13 +165,18 @@ FunctionPtr traceFunction(Builder& builder, std::string_view name, const std::ve
     block.admit = [function](Value outer) {
         require(function->name.empty(), "the function {} is finished, and cannot use {}", function->name, outer.name());
         function->captures.push_back(outer);
-        return function->arguments.emplace_back(addArgument(*function->graph, outer.fact(), outer.op->node.name));
+        // The name scope is that of the op which first uses it.
+        const std::string argument = outer.dtype() == DType::Resource
+            ? function->graph->builder.context().nameScope + "resource"
+            : std::string(outer.op->node.name);
+        return function->arguments.emplace_back(addArgument(*function->graph, outer.fact(), argument));
     };
 
     const Inside inside(block, "");
     for (const Value result : body(Values(function->arguments)))
         function->results.push_back(builder.op("Identity", {result}));
     function->effects = orderEffects(block);
+    awaitState(block, function->results);
     function->name = defineFunction({&block, function->arguments, function->results, function->effects}, name);
     return function;
 }

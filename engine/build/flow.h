@@ -24,6 +24,8 @@ public:
     void setResult(size_t arm, size_t position, Value result);
     /// Makes outputs for the results that have none yet.
     virtual void finish() = 0;
+    /// Before it is widened, adds what an imported flow may have lost to pruning.
+    virtual void restore() { }
     /// After finish(), brings the graph up to date with what was added.
     virtual void seal() { }
 
@@ -48,6 +50,29 @@ public:
 
 std::unique_ptr<Flow> makeFrameCond(Builder& builder, Value predicate);
 std::unique_ptr<Flow> makeFrameLoop(Builder& builder);
+
+/// The nodes of a v1 loop that was built elsewhere.
+struct LoopNodes {
+    struct Variable {
+        Operation* merge;
+        Operation* choice; ///< Its Switch.
+        Operation* exit; ///< May be null.
+    };
+    Value condition; ///< The LoopCond.
+    std::vector<Variable> variables;
+    std::vector<Operation*> constants; ///< Enters.
+};
+
+/// The same for a cond.
+struct CondNodes {
+    Value selector;
+    std::vector<Operation*> merges;
+    std::array<std::vector<Operation*>, 2> switches; ///< For each arm.
+};
+
+std::unique_ptr<Flow> adoptFrames(Builder& builder, const LoopNodes& nodes);
+std::unique_ptr<Flow> adoptFrames(Builder& builder, const CondNodes& nodes);
+
 /// With `caller`, the flow takes that operation over, and its arms are left to be filled in.
 std::unique_ptr<Flow> makeFunctionalFlow(Builder& builder, Role role, int armCount, Operation* caller = nullptr);
 

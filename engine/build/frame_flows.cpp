@@ -8,17 +8,32 @@ namespace {
 class FrameCond final : public Flow {
 public:
     FrameCond(Builder& builder, Value predicate)
-        : Flow(builder, Form::Frames, Role::If)
+        : FrameCond(builder)
     {
-        Operation& choice = builder.add({"Switch", {predicate, predicate}});
-        for (const int side : {1, 0}) {
-            Block& block = builder.addBlock(Block::Branch);
-            block.pivot = builder.op("Identity", {choice.output(side)}, {}, side ? "switch_t" : "switch_f").op;
-            block.pivot->block = &block;
-            block.admit = [this, side](Value outer) { return admit(outer, side); };
-            arms.push_back({&block});
-        }
+        addPivots(predicate);
         selector = builder.op("Identity", {predicate}, {}, "pred_id");
+    }
+
+    FrameCond(Builder& builder, const CondNodes& nodes)
+        : FrameCond(builder)
+    {
+        selector = nodes.selector;
+        selector.op->block = &parent;
+        for (const int side : {1, 0}) {
+            for (Operation* choice : nodes.switches[1 - side])
+                append(*choice, side);
+            for (const Operation* merge : nodes.merges)
+                arms[1 - side].results.push_back(merge->inputs[side]);
+        }
+        for (Operation* merge : nodes.merges)
+            outputs.push_back(merge->output());
+    }
+
+    void restore() override
+    {
+        const Inside inside(parent, scope);
+        if (!arms[0].block->pivot)
+            addPivots(selector);
     }
 
     size_t addVariable(Value, const Fact&) override { fail("a cond has no loop variables"); }
@@ -35,32 +50,74 @@ public:
     }
 
 private:
+    explicit FrameCond(Builder& builder)
+        : Flow(builder, Form::Frames, Role::If)
+    {
+        for (const int side : {1, 0}) {
+            arms.push_back({&builder.addBlock(Block::Branch)});
+            arms.back().block->admit = [this, side](Value outer) { return admit(outer, side); };
+        }
+    }
+
+    void addPivots(Value predicate)
+    {
+        Operation& choice = builder.add({"Switch", {predicate, predicate}});
+        for (const int side : {1, 0}) {
+            Block& block = *arms[1 - side].block;
+            block.pivot = builder.op("Identity", {choice.output(side)}, {}, side ? "switch_t" : "switch_f").op;
+            block.pivot->block = &block;
+        }
+    }
+
     Value admit(Value outer, int side)
     {
-        Arm& arm = arms[1 - side];
-        Operation& choice =
-            builder.add({outer.isReference() ? "RefSwitch" : "Switch", {outer, selector}, {}, "Switch"});
-        choice.block = arm.block;
-        inputs.push_back(outer);
-        arm.arguments.push_back(choice.output(side));
+        append(builder.add({outer.isReference() ? "RefSwitch" : "Switch", {outer, selector}, {}, "Switch"}), side);
+        return arms[1 - side].arguments.back();
+    }
+
+    void append(Operation& choice, int side)
+    {
+        choice.block = arms[1 - side].block;
+        inputs.push_back(choice.inputs[0]);
+        arms[1 - side].arguments.push_back(choice.output(side));
         arms[side].arguments.emplace_back();
-        return arm.arguments.back();
     }
 };
 
 class FrameLoop final : public Flow {
 public:
-    explicit FrameLoop(Builder& builder)
+    FrameLoop(Builder& builder, std::string frame)
         : Flow(builder, Form::Frames, Role::While)
         , m_block(builder.addBlock(Block::Loop))
-        , m_frame(builder.uniqueName("while_context"))
+        , m_frame(std::move(frame))
     {
         arms = {{&m_block}, {&m_block}};
-        m_block.admit = [this](Value outer) {
-            const Value inner = enter(outer, true);
-            append(outer, inner, inner);
-            return arms[bodyArm].results.back() = inner;
-        };
+        m_block.admit = [this](Value outer) { return appendConstant(outer, enter(outer, true)); };
+    }
+
+    FrameLoop(Builder& builder, const LoopNodes& nodes)
+        : FrameLoop(builder, nodes.variables.front().merge->inputs[0].op->node.attr<std::string>("frame_name"))
+    {
+        m_condition = nodes.condition;
+        for (const auto& [merge, choice, exit] : nodes.variables) {
+            append(merge->inputs[0].op->inputs[0], merge->output(), choice->output(1));
+            arms[bodyArm].results.back() = merge->inputs[1].op->inputs[0];
+            outputs.back() = {exit};
+        }
+        for (Operation* constant : nodes.constants)
+            appendConstant(constant->inputs[0], constant->output());
+    }
+
+    void restore() override
+    {
+        const Inside inside(m_block, scope);
+        const Values& arguments = arms[bodyArm].arguments;
+        if (!m_block.pivot)
+            m_block.pivot = builder.op("Identity", {arguments.front()}).op;
+        for (size_t position = 0; position < outputs.size(); ++position) {
+            if (!outputs[position] && arguments[position].op->node.role == Role::Switch)
+                addExit(position, *arguments[position].op);
+        }
     }
 
     size_t addVariable(Value initial, const Fact& fact) override
@@ -94,14 +151,24 @@ public:
             merge.inputs[1] = builder.op("NextIteration", {arms[bodyArm].results[position]});
             builder.rewire(merge);
         }
-        for (const auto& [position, choice] : std::exchange(m_unfinished, {})) {
-            outputs[position] = builder.op("Exit", {choice->output(0)});
-            outputs[position].op->block = &parent;
-            outputs[position].op->flow = this;
-        }
+        for (const auto& [position, choice] : std::exchange(m_unfinished, {}))
+            addExit(position, *choice);
     }
 
 private:
+    void addExit(size_t position, Operation& choice)
+    {
+        outputs[position] = builder.op("Exit", {choice.output(0)});
+        outputs[position].op->block = &parent;
+        outputs[position].op->flow = this;
+    }
+
+    Value appendConstant(Value outer, Value inner)
+    {
+        append(outer, inner, inner);
+        return arms[bodyArm].results.back() = inner;
+    }
+
     Value enter(Value outer, bool isConstant)
     {
         const SavedContext saved(builder);
@@ -152,7 +219,17 @@ std::unique_ptr<Flow> makeFrameCond(Builder& builder, Value predicate)
 
 std::unique_ptr<Flow> makeFrameLoop(Builder& builder)
 {
-    return std::make_unique<FrameLoop>(builder);
+    return std::make_unique<FrameLoop>(builder, builder.uniqueName("while_context"));
+}
+
+std::unique_ptr<Flow> adoptFrames(Builder& builder, const LoopNodes& nodes)
+{
+    return std::make_unique<FrameLoop>(builder, nodes);
+}
+
+std::unique_ptr<Flow> adoptFrames(Builder& builder, const CondNodes& nodes)
+{
+    return std::make_unique<FrameCond>(builder, nodes);
 }
 
 } // namespace gs::build

@@ -4,12 +4,20 @@
 
 namespace gs::build {
 
+/// Given the name of a rule that is not built in, an operation and the gradients of its outputs, it adds those of its
+/// inputs. Any of them may be null. It gives nothing if it does not know the rule either.
+using CustomRule = std::function<std::optional<Values>(const std::string& rule, Operation&, const Values& incoming)>;
+
+/// As in TensorFlow, an operation's rule is the one that this attribute names, else its op's.
+inline constexpr std::string_view ruleAttribute = "_gradient_op_type";
+
 struct GradientRequest {
     Values ys;
     Values xs; ///< For a variable, its handle.
     Values seeds; ///< The gradient of each of `ys`. A missing or null one means ones.
     Values stops; ///< Treated as constants.
     std::string_view name = "gradients";
+    CustomRule custom; ///< Optional.
 };
 
 /// Adds the operations that compute the derivative of the sum of `ys` by each of `xs`, through conds, loops and calls.

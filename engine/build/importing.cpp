@@ -1,6 +1,6 @@
 #include "engine/build/importing.h"
 
-#include "engine/build/flow.h"
+#include "engine/build/imported_flows.h"
 #include "engine/graph/names.h"
 #include "proto/graph.pb.h"
 
@@ -143,6 +143,7 @@ std::map<std::string, Operation*> importGraph(Builder& builder, const Graph& gra
     importLibrary(builder, graph.def());
     const StaticShapes shapes(graph);
     const std::vector<Operation*> copies = Copier(builder, graph.root(), shapes).copy(replaced);
+    recoverFlows(builder, graph.body(), copies);
     std::map<std::string, Operation*> byOldName;
     for (size_t index = 0; index < copies.size(); ++index)
         byOldName.emplace(graph.body().nodes[index].name, copies[index]);

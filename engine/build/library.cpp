@@ -184,6 +184,20 @@ std::vector<Operation*> orderEffects(Block& block)
     return effects;
 }
 
+void awaitState(Block& block, const Values& results)
+{
+    std::vector<Operation*> awaited;
+    std::ranges::copy_if(block.operations, std::back_inserter(awaited),
+                         [&](const Operation* each) { return each->block == &block && !hasNoEffect(each->node); });
+    if (awaited.empty() || results.empty())
+        return;
+    Operation& all = block.builder.group(std::move(awaited), "NoOp");
+    for (const Value result : results) {
+        result.op->controls.push_back(&all);
+        block.builder.rewire(*result.op);
+    }
+}
+
 bool isStateful(const Block& block)
 {
     return std::ranges::any_of(block.operations, [](const Operation* each) { return each->node.isStateful(); });

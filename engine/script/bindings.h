@@ -37,6 +37,7 @@ build::Attrs attrsFor(std::string_view op, const py::dict& values);
 // Each adds its part to the module `_graphstep`, which python/_graphstep.pyi describes.
 void bindTensors(py::module_& module);
 void bindMessages(py::module_& module);
+void bindFiles(py::module_& module);
 void bindBuilder(py::module_& module);
 void bindRuns(py::module_& module);
 

@@ -95,6 +95,22 @@ Traced trace(GraphBuilder& builder, std::string_view name, const std::vector<std
     return {traceFunction(here(builder), name, parameters, callback<Values, const Values&>(builder, body))};
 }
 
+Values addGradients(GraphBuilder& builder, Values ys, Values xs, Values seeds, Values stops, std::string_view name,
+                    const py::function& rule)
+{
+    const auto apply = callback<std::optional<Values>, const std::string&, Operation*, const Values&>(builder, rule);
+    const CustomRule custom = [&](const std::string& ruleName, Operation& operation, const Values& incoming) {
+        return apply(ruleName, &operation, incoming);
+    };
+    return gradients(here(builder), {std::move(ys), std::move(xs), std::move(seeds), std::move(stops), name, custom});
+}
+
+/// One whose nodes have been imported.
+GraphVariable variableOf(Value handle, Value initialValue, Value value, Operation* initializer)
+{
+    return {std::string(handle.op->node.name), handle, initialValue, value, initializer, value.dtype(), value.shape()};
+}
+
 const GraphVariable* addVariable(GraphBuilder& builder, bool isShared, std::string name,
                                  const py::function& initialValue, const Shape& shape, DType dtype, bool isTrainable,
                                  bool isResource)
@@ -166,7 +182,7 @@ void bindParts(py::module_& module)
         .def_property(
             "reuse", [](const Context& self) { return static_cast<int>(self.reuse); },
             [](Context& self, int reuse) { self.reuse = static_cast<Context::Reuse>(reuse); });
-    py::class_<GraphVariable>(module, "Variable").def("parts", [](const GraphVariable& self) {
+    py::class_<GraphVariable>(module, "Variable").def(py::init(&variableOf)).def("parts", [](const GraphVariable& self) {
         return py::make_tuple<borrowed>(self.handle, self.initialValue, self.value, self.initializer, self.dtype,
                                         self.shape);
     });
@@ -213,10 +229,7 @@ void bindBuilder(py::module_& module)
             borrowed)
         .def("keep_intermediates",
              [](Self& self, Operation& caller) { return Traced{keepIntermediates(self, caller)}; })
-        .def("gradients",
-             [](Self& self, Values ys, Values xs, Values seeds, Values stops, std::string_view name) {
-                 return gradients(here(self), {std::move(ys), std::move(xs), std::move(seeds), std::move(stops), name});
-             })
+        .def("gradients", addGradients)
         .def("import_graph", importDefinition, borrowed)
         .def("definition",
              [](Self& self, const build::Block& graph) { return copyOf(self.snapshot(graph)->model->graph().def()); })

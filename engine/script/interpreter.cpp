@@ -84,6 +84,7 @@ PYBIND11_EMBEDDED_MODULE(_graphstep, module)
     bindErrors(module);
     bindTensors(module);
     bindMessages(module);
+    bindFiles(module);
     bindBuilder(module);
     bindRuns(module);
     module.def("is_in_window", [] { return current.host->isWindow(); });

@@ -1,6 +1,5 @@
 // Protobuf messages by reflection, so that scripts need no protobuf package.
 
-#include "engine/io/bytes.h"
 #include "engine/io/models/messages.h"
 #include "engine/script/bindings.h"
 #include "proto/event.pb.h"
@@ -161,15 +160,6 @@ void parse(const MessageRef& self, std::string_view bytes, bool isText)
         require(parseBinary(bytes, *self.message), "the bytes are not a {}", self.message->GetDescriptor()->name());
 }
 
-/// The bytes as one record of an event file.
-py::bytes recordOf(std::string_view data)
-{
-    const uint64_t size = data.size();
-    const uint32_t sizeSum = Checksum().add(bytesOf(size)).value();
-    const uint32_t dataSum = Checksum().add(data).value();
-    return fmt::format("{}{}{}{}", bytesOf(size), bytesOf(sizeSum), data, bytesOf(dataSum));
-}
-
 } // namespace
 
 MessageRef copyOf(const Message& message)
@@ -200,8 +190,6 @@ void bindMessages(py::module_& module)
         tensorToProto(array, proto);
         return copyOf(proto);
     });
-    module.def("record", recordOf);
-    module.def("write_file", [](const std::string& path, std::string_view data) { writeFileAtomically(path, data); });
 }
 
 } // namespace gs::script

@@ -109,8 +109,9 @@ build::Attrs attrsFor(std::string_view op, const py::dict& values)
     for (const auto& [key, value] : values) {
         auto name = key.cast<std::string>();
         const auto attr = std::ranges::find(signature->attrs, name, &AttrSignature::name);
-        require(attr != signature->attrs.end(), "{} has no attribute {}", op, name);
-        attrs.emplace_back(std::move(name), attrOfType(op, *attr, value));
+        const bool isDeclared = attr != signature->attrs.end();
+        require(isDeclared || name.starts_with('_'), "{} has no attribute {}", op, name);
+        attrs.emplace_back(name, attrOfType(op, isDeclared ? *attr : AttrSignature{name, "string"}, value));
     }
     return attrs;
 }

@@ -1,6 +1,5 @@
 #include "engine/build/gradients/backward.h"
 
-#include "engine/build/gradients.h"
 #include "engine/build/gradients/rules.h"
 
 #include <ranges>
@@ -44,23 +43,40 @@ private:
     std::map<Value, Values> m_parts;
 };
 
-Values byRule(Operation& operation, Values incoming, std::vector<bool> wanted, const std::string& root)
+Values byCustomRule(const std::string& name, Operation& operation, const Values& incoming, const Pass& pass)
 {
-    const auto rule = gradientRules().all().find(operation.node.op);
-    if (rule == gradientRules().all().end())
-        throw Error(fmt::format("no gradient is defined for {}", operation.node.op),
+    std::optional<Values> partials = pass.custom ? pass.custom(name, operation, incoming) : std::nullopt;
+    if (!partials)
+        throw Error(fmt::format("no gradient is defined for {}", name),
                     "Leave it out with stop_gradient, or use another op.", std::string(operation.node.name));
-    Grad grad(operation, std::move(incoming), std::move(wanted), root);
+    require(partials->size() == operation.inputs.size(), "{} has {} inputs, but its gradient gives {} values",
+            operation.node.name, operation.inputs.size(), partials->size());
+    for (Value& partial : *partials)
+        partial = partial ? operation.block->builder.capture(partial) : partial;
+    return *partials;
+}
+
+Values byRule(Operation& operation, Values incoming, std::vector<bool> wanted, const Pass& pass)
+{
+    const std::string name = ruleNameOf(operation);
+    const auto rule = gradientRules().all().find(name);
+    if (rule == gradientRules().all().end())
+        return byCustomRule(name, operation, incoming, pass);
+    const OpSignature* lender = name == operation.node.op ? nullptr : findSignature(name);
+    require(!lender
+                || (lender->inputs.size() == operation.inputs.size() && lender->outputs.size() == incoming.size()),
+            "{} cannot take the gradient of {}, which has other inputs or outputs", operation.node.name, name);
+    Grad grad(operation, std::move(incoming), std::move(wanted), pass.scope);
     rule->second(grad);
     return grad.results();
 }
 
-void differentiate(const Sweep& sweep, const Sweep::Unit& unit, Totals& totals, const std::string& root)
+void differentiate(const Sweep& sweep, const Sweep::Unit& unit, Totals& totals, const Pass& pass)
 {
     Operation& operation = *unit.operation;
     Builder& builder = operation.block->builder;
     const SavedContext saved(builder);
-    builder.context().nameScope = root;
+    builder.context().nameScope = pass.scope;
     Values incoming;
     for (const Value output : unit.outputs)
         incoming.push_back(totals.of(output));
@@ -76,7 +92,7 @@ void differentiate(const Sweep& sweep, const Sweep::Unit& unit, Totals& totals, 
     for (const Value input : inputs)
         wanted.push_back(sweep.dependsOnSource(input));
     const Values partials =
-        flow ? flowGradients(*flow, incoming, wanted, root) : byRule(operation, incoming, wanted, root);
+        flow ? flowGradients(*flow, incoming, wanted, pass) : byRule(operation, incoming, wanted, pass);
     for (size_t input = 0; input < inputs.size(); ++input)
         totals.add(inputs[input], partials[input]);
 }
@@ -105,13 +121,13 @@ Value seedFor(Value y, Value given)
 } // namespace
 
 Values backpropagate(const Sweep& sweep, const Values& targets, const Values& seeds, const Values& sources,
-                     const std::string& root)
+                     const Pass& pass)
 {
     Totals totals(sweep);
     for (size_t target = 0; target < targets.size(); ++target)
         totals.add(targets[target], seeds[target]);
     for (const Sweep::Unit& unit : std::views::reverse(sweep.units()))
-        differentiate(sweep, unit, totals, root);
+        differentiate(sweep, unit, totals, pass);
     Values gradients;
     for (const Value source : sources)
         gradients.push_back(totals.of(source));
@@ -121,14 +137,14 @@ Values backpropagate(const Sweep& sweep, const Values& targets, const Values& se
 Values gradients(Builder& builder, const GradientRequest& request)
 {
     const SavedContext saved(builder);
-    const std::string root = builder.openNameScope(request.name.empty() ? "gradients" : request.name);
+    const Pass pass{builder.openNameScope(request.name.empty() ? "gradients" : request.name), request.custom};
     const Sweep sweep(request.ys, request.xs, request.stops, capturesAround(*builder.context().block));
     Values seeds = request.seeds;
     seeds.resize(request.ys.size());
     for (size_t target = 0; target < seeds.size(); ++target)
         seeds[target] =
             sweep.dependsOnSource(request.ys[target]) ? seedFor(request.ys[target], seeds[target]) : Value{};
-    return backpropagate(sweep, request.ys, seeds, request.xs, root);
+    return backpropagate(sweep, request.ys, seeds, request.xs, pass);
 }
 
 FunctionPtr keepIntermediates(Builder& builder, Operation& call)

@@ -125,14 +125,14 @@ std::vector<bool> present(const Values& values)
     return result;
 }
 
-Values armGradients(const Arm& arm, const Values& seeds, const std::vector<bool>& wanted, const std::string& root)
+Values armGradients(const Arm& arm, const Values& seeds, const std::vector<bool>& wanted, const Pass& pass)
 {
     const Values targets = only(arm.results, present(seeds));
     const Values sources = only(arm.arguments, wanted);
-    return backpropagate(Sweep(targets, sources, arm.arguments), targets, seeds, sources, root);
+    return backpropagate(Sweep(targets, sources, arm.arguments), targets, seeds, sources, pass);
 }
 
-Values branchGradients(Flow& forward, const Values& incoming, const std::vector<bool>& wanted, const std::string& root)
+Values branchGradients(Flow& forward, const Values& incoming, const std::vector<bool>& wanted, const Pass& pass)
 {
     const size_t arms = forward.arms.size();
     Flow& backward = Flow::open(forward.builder, forward.form, forward.role, static_cast<int>(arms), forward.selector);
@@ -140,7 +140,7 @@ Values branchGradients(Flow& forward, const Values& incoming, const std::vector<
     for (size_t arm = 0; arm < arms; ++arm) {
         link(forward, backward, arm);
         const Inside inside(*backward.arms[arm].block);
-        partials.push_back(armGradients(forward.arms[arm], incoming, wanted, root));
+        partials.push_back(armGradients(forward.arms[arm], incoming, wanted, pass));
     }
     std::vector<size_t> reached;
     for (size_t input = 0; input < wanted.size(); ++input) {
@@ -191,7 +191,7 @@ Flow& countdown(Flow& forward)
 }
 
 /// A variable's gradient is carried back through the iterations, and an invariant's is summed over them.
-Values loopGradients(Flow& forward, const Values& incoming, const std::vector<bool>& wanted, const std::string& root)
+Values loopGradients(Flow& forward, const Values& incoming, const std::vector<bool>& wanted, const Pass& pass)
 {
     const Arm& body = forward.arms[Flow::bodyArm];
     const std::vector<bool> active = activeVariables(body, wanted, present(incoming));
@@ -210,7 +210,7 @@ Values loopGradients(Flow& forward, const Values& incoming, const std::vector<bo
     }
     {
         const Inside inside(*backward.arms[Flow::bodyArm].block);
-        const Values partials = armGradients(body, seeds, active, root);
+        const Values partials = armGradients(body, seeds, active, pass);
         for (const auto& [position, slot] : carried) {
             const Value sofar = backward.arms[Flow::bodyArm].arguments[slot];
             Value next = partials[position];
@@ -247,13 +247,14 @@ void exposeArm(Flow& flow, size_t arm)
 
 } // namespace
 
-Values flowGradients(Flow& flow, const Values& incoming, const std::vector<bool>& wanted, const std::string& root)
+Values flowGradients(Flow& flow, const Values& incoming, const std::vector<bool>& wanted, const Pass& pass)
 {
+    flow.restore();
     try {
-        Values gradients = (flow.isLoop() ? loopGradients : branchGradients)(flow, incoming, wanted, root);
+        Values gradients = (flow.isLoop() ? loopGradients : branchGradients)(flow, incoming, wanted, pass);
         flow.seal();
         return gradients;
-    } catch (const Error&) {
+    } catch (...) {
         // The forward flow has been widened, and must still run.
         flow.seal();
         throw;
@@ -262,6 +263,7 @@ Values flowGradients(Flow& flow, const Values& incoming, const std::vector<bool>
 
 void exposeAll(Flow& flow)
 {
+    flow.restore();
     for (size_t arm = flow.isLoop() ? Flow::bodyArm : 0; arm < flow.arms.size(); ++arm)
         exposeArm(flow, arm);
     if (flow.isLoop())

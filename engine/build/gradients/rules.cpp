@@ -1,5 +1,6 @@
 #include "engine/build/gradients/rules.h"
 
+#include "engine/build/gradients.h"
 #include "engine/build/typing.h"
 
 namespace gs::build {
@@ -72,6 +73,11 @@ void Rules::broadcasting(Names ops, std::vector<Partial> partials)
             g.set(input, mayHaveGrown ? sumTo(partial, g.x(input)) : partial);
         }
     });
+}
+
+std::string ruleNameOf(const Operation& operation)
+{
+    return operation.node.attrOr(ruleAttribute, std::string(operation.node.op));
 }
 
 Value same(In g)

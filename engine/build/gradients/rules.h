@@ -62,6 +62,7 @@ private:
 };
 
 const Rules& gradientRules();
+std::string ruleNameOf(const Operation& operation);
 
 /// The gradient passes through unchanged.
 Value same(In g);

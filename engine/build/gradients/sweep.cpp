@@ -13,10 +13,10 @@ bool carriesGradient(Value value)
 
 bool countsAsConstant(const Operation& operation)
 {
-    const auto rule = gradientRules().all().find(operation.node.op);
+    const auto rule = gradientRules().all().find(ruleNameOf(operation));
     // From inside a loop that is still being built, what earlier iterations did is given.
-    const bool isLoopVariable =
-        operation.node.role == Role::Merge && !operation.flow && operation.block->kind == Block::Loop;
+    const bool isLoopVariable = operation.node.role == Role::Merge && operation.block->kind == Block::Loop
+        && !operation.inputs.empty() && operation.inputs[0].op->node.role == Role::Enter;
     return isLoopVariable || (rule != gradientRules().all().end() && !rule->second);
 }
 
