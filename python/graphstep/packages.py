@@ -15,7 +15,7 @@ from .graphs import session
 from .plots import pyplot
 
 # Importing a module publishes its names.
-for _package in ("core", "graphs", "eager", "api"):
+for _package in ("core", "graphs", "eager", "api", "data", "layers", "training", "keras"):
     for _file in sorted(os.listdir(os.path.join(os.path.dirname(__file__), _package))):
         if _file.endswith(".py") and _file != "__init__.py":
             importlib.import_module(f".{_package}.{_file[:-3]}", __package__)

@@ -1,16 +1,19 @@
 """Records what the scripts under tests/corpus/recorded print with the real TensorFlow.
 
-Run it with a Python that has TensorFlow. Its arguments, if any, name the cases to record.
+Run it with a Python that has TensorFlow and tf_keras. Its arguments, if any, name the cases to record.
 """
 import json
 import multiprocessing
+import os
 import runpy
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
-import tensorflow as tf
+
+os.environ["TF_USE_LEGACY_KERAS"] = "1"  # TensorFlow 1's layers and RNN cells live there.
+import tensorflow as tf  # noqa: E402
 
 RECORDED = Path(__file__).resolve().parent.parent / "corpus" / "recorded"
 
@@ -25,6 +28,7 @@ def record(folder):
 
 
 def main():
+    tf.keras.layers  # It loads on first use, which is slow: once here, and not in each fork.
     for folder in [RECORDED / name for name in sys.argv[1:]] or sorted(RECORDED.glob("script_*")):
         # Each needs a TensorFlow that has not been used, and a fork spares importing it again.
         process = multiprocessing.get_context("fork").Process(target=record, args=[folder])

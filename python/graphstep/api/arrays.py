@@ -10,6 +10,7 @@ from ..core.exports import export
 from ..core.graph import get_static_value
 from ..core.ops import convert_to_tensor, holds_tensor, op
 from ..core.scopes import control_dependencies, name_scope
+from ..core.shapes import Dimension
 from .creation import arange
 from .math import all_axes, cast, reduce_prod
 
@@ -60,7 +61,7 @@ def unstack(value: Any, num: int | None = None, axis: int = 0, name: str | None 
 @export("split")
 def split(value: Any, num_or_size_splits: Any, axis: Any = 0, num: int | None = None,
           name: str | None = "split") -> Any:
-    if isinstance(num_or_size_splits, (int, np.integer)):
+    if isinstance(num_or_size_splits, (int, np.integer, Dimension)):
         return op("Split", axis, value, num_split=num_or_size_splits, name=name)
     sizes = convert_to_tensor(num_or_size_splits)
     return op("SplitV", value, sizes, axis, num_split=num or sizes.shape.as_list()[0], name=name)
@@ -69,12 +70,23 @@ def split(value: Any, num_or_size_splits: Any, axis: Any = 0, num: int | None = 
 @export("gather")
 def gather(params: Any, indices: Any, validate_indices: Any = None, axis: Any = None, batch_dims: int = 0,
            name: str | None = None) -> Any:
+    if hasattr(params, "is_gathered"):
+        params.is_gathered = True
     return op("GatherV2", params, indices, batch_dims if axis is None else axis, batch_dims=batch_dims, name=name)
 
 
-@export("nn.embedding_lookup")
-def embedding_lookup(params: Any, ids: Any, *, name: str | None = None) -> Any:
-    return gather(params, ids, name=name or "embedding_lookup")
+@export("gather_nd")
+def gather_nd(params: Any, indices: Any, batch_dims: int = 0, name: str | None = None) -> Any:
+    if batch_dims:
+        indices = convert_to_tensor(indices)
+        sizes = sizes_of(indices)[:-1]
+        places = [op("BroadcastTo", op("Reshape", arange(sizes[axis], dtype=indices.dtype),
+                                       [-1] + [1] * (len(sizes) - axis)), [*sizes, 1]) for axis in range(batch_dims)]
+        indices = op("ConcatV2", [*places, indices], -1)
+    return op("GatherNd", params, indices, name=name)
+
+
+export(v1="gather_nd")(lambda params, indices, name=None, batch_dims=0: gather_nd(params, indices, batch_dims, name))
 
 
 @export("pad")

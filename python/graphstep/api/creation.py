@@ -89,11 +89,18 @@ def arange(start: Any, limit: Any = None, delta: Any = 1, dtype: Any = None, nam
 
 
 @export("linspace", v1="lin_space")
-def linspace(start: Any, stop: Any, num: Any, name: str | None = None) -> Any:
+def linspace(start: Any, stop: Any, num: Any, name: str | None = None, axis: int = 0) -> Any:
     dtype = dtype_within([start, stop]) or dtypes.as_dtype(to_array(start).dtype)
     if dtype.is_integer:
         start, stop = cast(start, dtypes.float64), cast(stop, dtypes.float64)
-    return op("LinSpace", start, stop, num, name=name)
+    if not any(len(value.shape or ()) if hasattr(value, "shape") else np.ndim(value) for value in (start, stop)):
+        return op("LinSpace", start, stop, num, name=name)
+    with name_scope(name, "linspace", [start, stop]):
+        start = convert_to_tensor(start, dtypes.float64 if dtype.is_integer else dtype)
+        span = op("ExpandDims", stop - start, axis)
+        shape = [-1 if other == axis % span.shape.rank else 1 for other in range(span.shape.rank)]
+        fractions = op("Reshape", op("LinSpace", cast(0, start.dtype), 1, num), shape)
+        return op("ExpandDims", op("BroadcastTo", start, op("Shape", stop - start)), axis) + span * fractions
 
 
 @export("eye linalg.eye")

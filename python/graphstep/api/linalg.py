@@ -104,6 +104,21 @@ def normalize(tensor: Any, ord: Any = "euclidean", axis: Any = None, name: str |
     return tensor / length, length
 
 
+@export("linalg.diag", v1="matrix_diag")
+def diag(diagonal: Any, name: str = "diag", k: Any = 0, num_rows: Any = -1, num_cols: Any = -1, padding_value: Any = 0,
+         align: str = "RIGHT_LEFT") -> Any:
+    diagonal = convert_to_tensor(diagonal)
+    padding = diagonal.dtype.as_numpy_dtype(padding_value)
+    return op("MatrixDiagV3", diagonal, k, num_rows, num_cols, padding, align=align, name=name)
+
+
+@export("linalg.diag_part", v1="matrix_diag_part")
+def diag_part(input: Any, name: str = "diag_part", k: Any = 0, padding_value: Any = 0,
+              align: str = "RIGHT_LEFT") -> Any:
+    input = convert_to_tensor(input)
+    return op("MatrixDiagPartV3", input, k, input.dtype.as_numpy_dtype(padding_value), align=align, name=name)
+
+
 @export("linalg.trace", v1="trace")
 def trace(x: Any, name: str | None = None) -> Any:
     return reduce_sum(op("MatrixDiagPart", x), -1, name=name or "Trace")

@@ -3,6 +3,8 @@ from __future__ import annotations
 
 from typing import Any, Callable
 
+import numpy as np
+
 from ..core import dtypes
 from ..core.exports import export, publish
 from ..core.ops import convert_to_tensor, holds_tensor, op
@@ -15,6 +17,18 @@ def cast(x: Any, dtype: Any, name: str | None = None) -> Any:
     with name_scope(name, "Cast", [x]) as scope:
         x = convert_to_tensor(x, name="x")
         return x if x.dtype.base_dtype is dtype else op("Cast", x, DstT=dtype, name=scope)
+
+
+@export("saturate_cast dtypes.saturate_cast")
+def saturate_cast(value: Any, dtype: Any, name: str | None = None) -> Any:
+    value, dtype = convert_to_tensor(value), dtypes.as_dtype(dtype)
+    kind = value.dtype.as_numpy_dtype
+    low, high = (np.asarray(limit).item() for limit in (dtype.min, dtype.max))
+    own_low, own_high = (np.asarray(limit).item() for limit in (value.dtype.min, value.dtype.max))
+    top = kind(min(high, own_high))
+    # The largest int32 rounds up as a float32, and would then not fit.
+    top = np.nextafter(top, kind(0)) if top.item() > high else top
+    return cast(clip_by_value(value, kind(max(low, own_low)), top), dtype, name)
 
 
 def _caster(path: str, dtype: dtypes.DType) -> None:
@@ -128,7 +142,9 @@ def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: str | None = No
 @export("linalg.global_norm", v1="global_norm")
 def global_norm(t_list: Any, name: str | None = None) -> Any:
     with name_scope(name, "global_norm", t_list):
-        return op("Sqrt", op("AddN", [op("L2Loss", t) for t in t_list if t is not None]) * 2.0)
+        # In TensorFlow, a row that was looked up twice counts twice, and not as its sum.
+        parts = [part for t in t_list if t is not None for part in getattr(t, "gathered_parts", [t])]
+        return op("Sqrt", op("AddN", [op("L2Loss", part) for part in parts]) * 2.0)
 
 
 @export("clip_by_global_norm")
@@ -136,7 +152,11 @@ def clip_by_global_norm(t_list: Any, clip_norm: Any, use_norm: Any = None, name:
     norm = global_norm(t_list) if use_norm is None else use_norm
     with name_scope(name, "clip_by_global_norm", t_list):
         scale = clip_norm / op("Maximum", norm, clip_norm)
-        return [None if t is None else t * scale for t in t_list], norm
+        clipped = [None if t is None else t * scale for t in t_list]
+    for before, after in zip(t_list, clipped):
+        if hasattr(before, "gathered_rows"):
+            setattr(after, "gathered_rows", before.gathered_rows)
+    return clipped, norm
 
 
 @export("math.l2_normalize nn.l2_normalize linalg.l2_normalize")
@@ -154,6 +174,17 @@ def log_sigmoid(x: Any, name: str | None = None) -> Any:
 @export("scalar_mul math.scalar_mul")
 def scalar_mul(scalar: Any, x: Any, name: str | None = None) -> Any:
     return op("Mul", scalar, x, name=name)
+
+
+def _in_order(path: str, op_type: str) -> None:
+    def check(x: Any, name: str | None = None) -> Any:
+        flat = op("Reshape", x, [-1])
+        return reduce_all(op(op_type, flat[:-1], flat[1:]), name=name)
+    export(f"math.{path}", v1=path)(check)
+
+
+_in_order("is_strictly_increasing", "Less")
+_in_order("is_non_decreasing", "LessEqual")
 
 
 @export("math.polyval")

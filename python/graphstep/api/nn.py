@@ -1,10 +1,8 @@
-"""The parts of neural networks: activations, losses, convolutions and pooling."""
+"""The parts of neural networks: activations, losses and normalisation."""
 from __future__ import annotations
 
 import math
 from typing import Any, Callable
-
-import numpy as np
 
 from ..core import dtypes
 from ..core.exports import export
@@ -49,7 +47,9 @@ def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: int | None = None,
     with name_scope(name, "dropout", [x]):
         x = convert_to_tensor(x)
         noise = random.uniform(op("Shape", x) if noise_shape is None else noise_shape, dtype=x.dtype, seed=seed)
-        return op("SelectV2", noise >= rate, x / (1 - rate), 0)
+        kept = op("SelectV2", noise >= rate, x / (1 - rate), 0)
+        kept.set_shape(x.shape)
+        return kept
 
 
 @export(v1="nn.dropout")
@@ -137,64 +137,18 @@ def xw_plus_b(x: Any, weights: Any, biases: Any, name: str | None = None) -> Any
         return op("BiasAdd", matmul(x, weights), biases, name=scope)
 
 
+@export(v1="nn.relu_layer")
+def relu_layer(x: Any, weights: Any, biases: Any, name: str | None = None) -> Any:
+    with name_scope(name, "relu_layer", [x, weights, biases]) as scope:
+        return op("Relu", op("BiasAdd", matmul(x, weights), biases), name=scope)
+
+
+@export("nn.crelu")
+def crelu(features: Any, axis: int = -1, name: str | None = None) -> Any:
+    with name_scope(name, "CRelu", [features]):
+        return op("Relu", op("ConcatV2", [features, op("Neg", features)], axis))
+
+
 @export("nn.zero_fraction math.zero_fraction")
 def zero_fraction(value: Any, name: str | None = None) -> Any:
     return reduce_mean(cast(op("Equal", value, op("ZerosLike", value)), dtypes.float32), name=name)
-
-
-def _per_axis(value: Any, data_format: str | None, spatial_axes: int = 2) -> list[int]:
-    """A number for each axis, from one for them all or one for each spatial axis."""
-    numbers = [int(number) for number in np.ravel(1 if value is None else value)]
-    if len(numbers) == spatial_axes + 2:
-        return numbers
-    numbers *= spatial_axes // len(numbers)
-    return [1, 1, *numbers] if data_format and data_format[1] == "C" else [1, *numbers, 1]
-
-
-def _window(strides: Any, padding: Any, data_format: str | None) -> dict[str, Any]:
-    pads: dict[str, Any] = {"padding": padding.upper()} if isinstance(padding, str) else \
-        {"padding": "EXPLICIT", "explicit_paddings": np.ravel(padding)}
-    return {"strides": _per_axis(strides, data_format), "data_format": data_format, **pads}
-
-
-def _convolution(op_type: str, path: str) -> Callable[..., Any]:
-    def convolve(input: Any, filters: Any = None, strides: Any = 1, padding: Any = "VALID",
-                 data_format: str | None = None,
-                 dilations: Any = None, name: str | None = None, filter: Any = None,
-                 use_cudnn_on_gpu: bool = True) -> Any:
-        return op(op_type, input, filter if filters is None else filters, dilations=_per_axis(dilations, data_format),
-                  name=name, **_window(strides, padding, data_format))
-    return export(path)(convolve)
-
-
-conv2d = _convolution("Conv2D", "nn.conv2d")
-_convolution("DepthwiseConv2dNative", "nn.depthwise_conv2d")
-
-
-@export("nn.conv1d")
-def conv1d(input: Any, filters: Any, stride: Any, padding: str, *, dilations: Any = None,
-           name: str | None = None) -> Any:
-    with name_scope(name, "conv1d", [input, filters]) as scope:
-        image = op("ExpandDims", input, 1)
-        wide = conv2d(image, op("ExpandDims", convert_to_tensor(filters, image.dtype), 0),
-                      [1, _per_axis(stride, None, 1)[1]],
-                      padding, dilations=[1, _per_axis(dilations, None, 1)[1]], name=scope)
-        return op("Squeeze", wide, squeeze_dims=[1])
-
-
-@export("nn.conv2d_transpose")
-def conv2d_transpose(input: Any, filters: Any, output_shape: Any, strides: Any, padding: Any = "SAME",
-                     data_format: str | None = None, dilations: Any = None, name: str | None = None) -> Any:
-    return op("Conv2DBackpropInput", output_shape, filters, input, dilations=_per_axis(dilations, data_format),
-              name=name or "conv2d_transpose", **_window(strides, padding, data_format))
-
-
-def _pooling(op_type: str, path: str) -> Callable[..., Any]:
-    def pool(input: Any = None, ksize: Any = None, strides: Any = None, padding: Any = "VALID",
-             data_format: str | None = None, name: str | None = None, value: Any = None) -> Any:
-        return op(op_type, value if input is None else input, ksize=_per_axis(ksize, data_format), name=name,
-                  **_window(strides, padding, data_format))
-    return export(f"{path} {path}2d")(pool)
-
-
-max_pool, avg_pool = _pooling("MaxPool", "nn.max_pool"), _pooling("AvgPool", "nn.avg_pool")

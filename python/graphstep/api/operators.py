@@ -62,8 +62,8 @@ publish(_plain("FloorDiv", "floordiv"), "floordiv floor_div", [1])
 
 
 def _install(name: str, function: Callable[..., Any]) -> None:
-    setattr(Operand, f"__{name}__", lambda x, y: function(x, y, name=name))
-    setattr(Operand, f"__r{name}__", lambda y, x: function(x, y, name=name))
+    setattr(Operand, f"__{name}__", lambda x, y: function(x.as_tensor(), y, name=name))
+    setattr(Operand, f"__r{name}__", lambda y, x: function(x, y.as_tensor(), name=name))
 
 
 _function: Any

@@ -4,14 +4,14 @@ from __future__ import annotations
 import operator
 import pprint
 import sys
-from types import SimpleNamespace
 from typing import Any, Callable
 
 from ..core import dtypes, nest
-from ..core.exports import export, publish
+from ..core.exports import export
 from ..core.ops import convert_to_tensor, op
-from ..core.scopes import name_scope
+from ..core.scopes import group, name_scope
 from ..core.tensors import Operand
+from .arrays import sizes_of
 from .math import reduce_all, reduce_min
 
 
@@ -95,31 +95,30 @@ def assert_all_finite(x: Any, message: str, name: str | None = None) -> Any:
     return op("CheckNumerics", x, message=message, name=name)
 
 
-@export("get_logger")
-def get_logger() -> Any:
-    import logging
-    return logging.getLogger("tensorflow")
+@export("debugging.assert_type", v1="assert_type")
+def assert_type(tensor: Any, tf_type: Any, message: Any = None, name: str | None = None) -> None:
+    if (dtype := convert_to_tensor(tensor).dtype.base_dtype) is not dtypes.as_dtype(tf_type):
+        raise TypeError(f"{message or ''} The tensor must be {dtypes.as_dtype(tf_type).name}, but is {dtype.name}.")
 
 
-for _name, _level in dict(DEBUG=10, INFO=20, WARN=30, ERROR=40, FATAL=50).items():
-    publish(_level, f"logging.{_name}", [1])
-publish(lambda level: get_logger().setLevel(level), "logging.set_verbosity", [1])
-for _name in ("info", "warning", "error"):
-    publish(lambda *args, level=_name: getattr(get_logger(), level)(*args), f"logging.{_name}", [1])
-
-
-@export("config.list_physical_devices config.experimental.list_physical_devices config.list_logical_devices")
-def list_devices(device_type: str | None = None) -> list[Any]:
-    return [SimpleNamespace(name="/physical_device:CPU:0", device_type="CPU")] * (device_type in (None, "CPU"))
-
-
-publish(lambda *args, **kwargs: False, "test.is_gpu_available test.is_built_with_cuda")
-publish(lambda: "", "test.gpu_device_name")
-publish(lambda text, encoding="utf-8": text.decode(encoding) if isinstance(text, bytes) else text,
-        "compat.as_str compat.as_text")
-publish(lambda text, encoding="utf-8": text.encode(encoding) if isinstance(text, str) else text, "compat.as_bytes")
-
-
-@export(v1="app.run")
-def run_main(main: Any = None, argv: Any = None) -> None:
-    sys.exit((main or sys.modules["__main__"].main)(argv or sys.argv))
+@export("debugging.assert_shapes")
+def assert_shapes(shapes: Any, data: Any = None, summarize: Any = None, message: Any = None,
+                  name: str | None = None) -> Any:
+    """A size is a number, a name that must mean one size throughout, or None for any."""
+    named: dict[str, Any] = {}
+    checks = []
+    for tensor, wanted in shapes.items() if isinstance(shapes, dict) else shapes:
+        tensor = convert_to_tensor(tensor)
+        is_open = len(wanted) > 0 and wanted[0] in (Ellipsis, "*")
+        wanted = list(wanted)[is_open:]
+        (tensor.shape.with_rank_at_least if is_open else tensor.shape.with_rank)(len(wanted))
+        for size, label in zip(sizes_of(tensor)[::-1], wanted[::-1]):
+            if label in (None, "."):
+                continue
+            expected = named.setdefault(label, size) if isinstance(label, str) else label
+            said = f"{message or ''} A tensor of shape {tensor.shape} does not fit {tuple(wanted)}."
+            if not isinstance(size, int) or not isinstance(expected, int):
+                checks.append(assert_true(op("Equal", size, expected), [said]))
+            elif size != expected:
+                raise ValueError(said)
+    return group(checks, name=name)

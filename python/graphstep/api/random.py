@@ -31,7 +31,7 @@ def set_seed(seed: int | None) -> None:
         eager_op.cache_clear()
 
 
-def _seeds(op_seed: int | None) -> dict[str, Any]:
+def seeds(op_seed: int | None) -> dict[str, Any]:
     root, outermost = current_root(), outermost_root()
     seed = outermost.seed if outermost else _Eager.seed
     if op_seed is None:
@@ -50,7 +50,7 @@ def _seeds(op_seed: int | None) -> dict[str, Any]:
 def _drawn(op_type: str, shape: Any, seed: Any, is_stateless: bool, *limits: Any, **options: Any) -> Any:
     if is_stateless:
         return op("Stateless" + op_type.replace("Standard", ""), shape, seed, *limits, **options)
-    return op(op_type, shape, *limits, **_seeds(seed), **options)
+    return op(op_type, shape, *limits, **seeds(seed), **options)
 
 
 def _normal(op_type: str, default_name: str, is_stateless: bool = False) -> Callable[..., Any]:
@@ -100,13 +100,13 @@ _stateless("uniform", _uniform(True))
 
 @export("random.shuffle", v1="random_shuffle")
 def shuffle(value: Any, seed: int | None = None, name: str | None = None) -> Any:
-    return op("RandomShuffle", value, name=name, **_seeds(seed))
+    return op("RandomShuffle", value, name=name, **seeds(seed))
 
 
 @export("random.categorical")
 def categorical(logits: Any, num_samples: Any, dtype: Any = None, seed: int | None = None,
                 name: str | None = None) -> Any:
-    return op("Multinomial", logits, num_samples, output_dtype=dtype, name=name, **_seeds(seed))
+    return op("Multinomial", logits, num_samples, output_dtype=dtype, name=name, **seeds(seed))
 
 
 @export(v1="multinomial random.multinomial")
@@ -120,12 +120,12 @@ def gamma(shape: Any, alpha: Any, beta: Any = None, dtype: Any = dtypes.float32,
           name: str | None = None) -> Any:
     with name_scope(name, "random_gamma", [shape, alpha]):
         rate = convert_to_tensor(1 if beta is None else beta, dtype)
-        return op("RandomGamma", shape_input(shape), op("ZerosLike", rate) + alpha, **_seeds(seed)) / rate
+        return op("RandomGamma", shape_input(shape), op("ZerosLike", rate) + alpha, **seeds(seed)) / rate
 
 
 @export("random.poisson")
 def poisson(shape: Any, lam: Any, dtype: Any = dtypes.float32, seed: int | None = None, name: str | None = None) -> Any:
-    return op("RandomPoissonV2", shape_input(shape), lam, dtype=dtype, name=name, **_seeds(seed))
+    return op("RandomPoissonV2", shape_input(shape), lam, dtype=dtype, name=name, **seeds(seed))
 
 
 @export("random.Generator random.experimental.Generator")

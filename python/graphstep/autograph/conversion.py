@@ -67,22 +67,33 @@ def _defines(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
         all(start <= place <= end for place in places)
 
 
+def _rewritten_definition(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
+    # Of nested lambdas that fit, the innermost comes last.
+    found = next((node for node in reversed(_definitions(code.co_filename)) if _defines(node, code)), None)
+    return found and Rewriter(copy.deepcopy(found)).rewritten()
+
+
+def rewritten_source(code: CodeType) -> str:
+    definition = _rewritten_definition(code)
+    if definition is None:
+        raise ValueError(f"The source of {code.co_name} cannot be found.")
+    return ast.unparse(ast.fix_missing_locations(definition))
+
+
 @functools.cache
 def _rewritten_code(code: CodeType, file: str) -> CodeType | None:
     if _RUNTIME in code.co_freevars or is_library_file(file):
         return None
-    # Of nested lambdas that fit, the innermost comes last.
-    found = next((node for node in reversed(_definitions(file)) if _defines(node, code)), None)
-    if found is None:
+    definition = _rewritten_definition(code)
+    if definition is None:
         return None
-    definition = Rewriter(copy.deepcopy(found)).rewritten()
     definition.args.defaults = []
     definition.args.kw_defaults = [None] * len(definition.args.kwonlyargs)
     inner: Any = definition
     if isinstance(definition, ast.FunctionDef):
         # Under its own name it would hide the global that a recursive call means.
         definition.name, definition.decorator_list, inner = "converted__", [], [definition]
-    factory = template(f"def factory({', '.join([_RUNTIME, *code.co_freevars])}):\n INNER", found, INNER=inner)
+    factory = template(f"def factory({', '.join([_RUNTIME, *code.co_freevars])}):\n INNER", definition, INNER=inner)
     compiled = compile(ast.Module(factory, []), file, "exec", dont_inherit=True)
     return _inner_code(_inner_code(compiled)).replace(co_name=code.co_name)
 

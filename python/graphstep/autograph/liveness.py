@@ -34,7 +34,8 @@ class Liveness:
         if isinstance(statement, ast.For):
             return self._before_loop(statement, live, bound_names([statement.target])) | read_names(statement.iter)
         if isinstance(statement, ast.With):
-            return self._before_block(statement.body, live) | read_names(*statement.items)
+            targets = bound_names([item.optional_vars for item in statement.items if item.optional_vars])
+            return self._before_block(statement.body, live) - targets | read_names(*statement.items)
         blocks = list(blocks_of(statement))
         for holder, field in blocks:
             self._before_block(getattr(holder, field), live | read_names(statement))

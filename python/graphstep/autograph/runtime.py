@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import builtins
 import functools
+import inspect
 import sys
 from typing import Any, Callable
 
@@ -11,9 +12,10 @@ from ..core.exports import export
 from ..core.graph import OpenGraph, current_root, get_default_graph, using_graph
 from ..core.ops import convert_to_tensor, op
 from ..core.tensors import Operand
+from ..data.iterators import Pipeline, Steps
 from ..graphs.control_flow import as_tensors, graph_cond, graph_loop
 from ..graphs.tensor_array import TensorArray
-from .conversion import converted
+from .conversion import converted, rewritten_source
 from .jumps import RESULT
 from .state import Member, State
 
@@ -149,6 +151,10 @@ def while_statement(test: Callable[[], Any], body: Callable[[], Any], stops: Cal
 
 
 def for_statement(items: Any, body: Callable[[Any], Any], stops: Callable[[], list[Any]], state: State) -> None:
+    if isinstance(items, (Pipeline, Steps)) and current_root():
+        steps = items.__iter__()
+        return _staged_loop(lambda _: _unless_stopped(stops, steps.has_more), lambda _: body(steps.get_next()), state,
+                            None)
     if _is_staged(items):
         rows = convert_to_tensor(items)
         count = _length(rows)
@@ -208,8 +214,22 @@ _STAGED_BUILTINS: dict[Any, Callable[..., Any]] = {
 
 def callee(function: Any) -> Any:
     """What to call in a function's place."""
+    if function is enumerate:
+        return lambda items, start=0: getattr(items, "enumerate")(start) if isinstance(items, Pipeline) else \
+            enumerate(items, start)
     name = getattr(function, "__name__", None)
     if isinstance(name, str) and vars(builtins).get(name) is function and function in _STAGED_BUILTINS:
         return lambda *args, **kwargs: (_STAGED_BUILTINS[function] if any(map(_is_staged, args)) else function)(
             *args, **kwargs)
     return converted(function, sys.modules[__name__])
+
+
+@export("autograph.to_graph")
+def to_graph(entity: Any, recursive: bool = True) -> Any:
+    return callee(entity)
+
+
+@export("autograph.to_code")
+def to_code(entity: Any, recursive: bool = True) -> str:
+    """GraphStep's own rewriting, which is not spelled as TensorFlow's."""
+    return rewritten_source(inspect.unwrap(entity).__code__)

@@ -51,6 +51,7 @@ class OperatorNotAllowedInGraphError(TypeError):
 
 
 _KINDS = {"has not been initialised": FailedPreconditionError, "end of sequence": OutOfRangeError,
+          "reached its limit": OutOfRangeError,
           "no such file": NotFoundError, "cannot run the": UnimplementedError}
 
 

@@ -86,6 +86,7 @@ class Graph:
         self.seed: int | None = None
         self.random_op_count = -1
         self.finalized = False
+        self.gradient_overrides: dict[str, str] = {}
         self.scope_defaults: dict[str, Any] = {}
         self.outsiders: dict[_graphstep.Operation, Tensor] = {}
         self._stand_ins: dict[int, _graphstep.Value] = {}
@@ -216,6 +217,15 @@ class Graph:
                 self.context.controls + self.raw_ops(control_inputs)
             yield
 
+    @contextmanager
+    def gradient_override_map(self, op_type_map: dict[str, str]) -> Iterator[None]:
+        outer = self.root.gradient_overrides
+        self.root.gradient_overrides = outer | op_type_map
+        try:
+            yield
+        finally:
+            self.root.gradient_overrides = outer
+
     def raw_ops(self, items: Any) -> list[_graphstep.Operation]:
         """The operations behind some tensors, variables and operations. Eager values have been computed already."""
         found = [getattr(item, "op", item) for item in nest.flatten(items)]
@@ -230,6 +240,10 @@ class Graph:
 
     def add_to_collection(self, name: Any, value: Any) -> None:
         self.get_collection_ref(name).append(value)
+
+    def add_to_collections(self, names: Any, value: Any) -> None:
+        for name in [names] if isinstance(names, str) else dict.fromkeys(names):
+            self.add_to_collection(name, value)
 
     def clear_collection(self, name: Any) -> None:
         self._collections.pop(name, None)

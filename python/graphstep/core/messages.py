@@ -8,7 +8,16 @@ import _graphstep
 from .exports import publish
 
 
-class Message:
+class _NestedTypes(type):
+    """Gives Summary.Value and the like."""
+
+    def __getattr__(cls, name: str) -> Any:
+        if not name[0].isupper():
+            raise AttributeError(name)
+        return message_class(f"{cls.__name__}.{name}")
+
+
+class Message(metaclass=_NestedTypes):
     """Fields that have been looked at are held here, and written back when the whole is needed."""
 
     _raw: _graphstep.Message
@@ -71,7 +80,7 @@ class Message:
         return len(data)
 
     @classmethod
-    def FromString(cls, data: bytes) -> Message:
+    def FromString(cls, data: bytes) -> Any:
         return cls().parse(data, False)
 
     def parse(self, data: bytes | str, is_text: bool) -> Message:
@@ -110,12 +119,12 @@ class Map(dict[Any, Any]):
         return [Message(self._empty.copy(), key=key, value=value).raw() for key, value in self.items()]
 
 
-_classes: dict[str, type[Message]] = {}
+_classes: dict[str, Any] = {}
 
 
-def message_class(name: str) -> type[Message]:
+def message_class(name: str) -> Any:
     if name not in _classes:
-        _classes[name] = type(name, (Message,), {})
+        _classes[name] = _NestedTypes(name, (Message,), {})
     return _classes[name]
 
 
@@ -127,6 +136,6 @@ def wrap(raw: _graphstep.Message) -> Any:
     return message_class(raw.type_name())(raw)
 
 
-for _name in ("GraphDef", "NodeDef", "AttrValue", "Summary", "Event"):
+for _name in ("GraphDef", "NodeDef", "AttrValue", "Summary", "Event", "HistogramProto", "MetaGraphDef", "RunMetadata"):
     publish(message_class(_name), _name, [1])
 publish(message_class("GraphDef"), "core.framework.graph_pb2.GraphDef")

@@ -116,6 +116,8 @@ def _add(root: Graph, op_type: str, inputs: list[Any], attrs: dict[str, Any], na
          lengths: list[int]) -> Any:
     if root.finalized:
         raise RuntimeError("Graph is finalized and cannot be modified.")
+    if op_type in root.gradient_overrides:
+        attrs = attrs | {"_gradient_op_type": root.gradient_overrides[op_type]}
     values: list[Any] = [item if isinstance(item, Array) else root.value_of(item) for item in inputs]
     return root.operation(root.builder.add(op_type, values, attrs, name or "", lengths))
 

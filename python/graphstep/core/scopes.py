@@ -70,6 +70,9 @@ class GraphKeys:
     LOCAL_VARIABLES = "local_variables"
     TRAINABLE_VARIABLES = "trainable_variables"
     MODEL_VARIABLES = "model_variables"
+    METRIC_VARIABLES = "metric_variables"
+    MOVING_AVERAGE_VARIABLES = "moving_average_variables"
+    TABLE_INITIALIZERS = "table_initializer"
     SUMMARIES = "summaries"
     UPDATE_OPS = "update_ops"
     LOSSES = "losses"
@@ -82,3 +85,7 @@ class GraphKeys:
 publish(lambda name, value: get_default_graph().add_to_collection(name, value), "add_to_collection", [1])
 publish(lambda key, scope=None: get_default_graph().get_collection(key, scope), "get_collection", [1])
 publish(lambda key: get_default_graph().get_collection_ref(key), "get_collection_ref", [1])
+publish(lambda names, value: get_default_graph().add_to_collections(names, value), "add_to_collections", [1])
+publish(lambda op, ignore_existing=False: device(op.device) if op.device else nullcontext(), "colocate_with", [1])
+publish(lambda name="init_all_tables": group(get_default_graph().get_collection(GraphKeys.TABLE_INITIALIZERS),
+                                             name=name), "tables_initializer", [1])

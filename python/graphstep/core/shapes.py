@@ -6,7 +6,7 @@ import operator
 from typing import Any, Callable, Iterator
 
 from . import dtypes, mode
-from .exports import export
+from .exports import export, publish
 
 
 def _size_of(value: Any) -> int | None:
@@ -36,6 +36,8 @@ class Dimension:
     __add__ = __radd__ = _arithmetic(operator.add)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
     __sub__ = _arithmetic(operator.sub)
+    __rsub__ = _arithmetic(lambda own, other: other - own)
+    __rfloordiv__ = _arithmetic(lambda own, other: other // own)
     __floordiv__ = _arithmetic(operator.floordiv)
     __mod__ = _arithmetic(operator.mod)
 
@@ -53,6 +55,18 @@ class Dimension:
     def __gt__(self, other: Any) -> bool:
         return int(self) > int(other)
 
+    def __le__(self, other: Any) -> bool:
+        return not self > other
+
+    def __ge__(self, other: Any) -> bool:
+        return not self < other
+
+    def is_compatible_with(self, other: Any) -> bool:
+        return TensorShape([self]).is_compatible_with([other])
+
+    def merge_with(self, other: Any) -> Dimension:
+        return Dimension(TensorShape([self]).merge_with([other]).as_list()[0])
+
     def __hash__(self) -> int:
         return hash(self.value)
 
@@ -61,6 +75,10 @@ class Dimension:
 
     def __str__(self) -> str:
         return "?" if self.value is None else str(self.value)
+
+
+publish(_size_of, "compat.dimension_value")
+publish(_size_of, "dimension_value", [1])
 
 
 @export("TensorShape")
@@ -122,6 +140,20 @@ class TensorShape:
 
     def with_rank(self, rank: int) -> TensorShape:
         return self.merge_with([None] * rank)
+
+    def with_rank_at_least(self, rank: int) -> TensorShape:
+        if self.rank is not None and self.rank < rank:
+            raise ValueError(f"Shape {self} must have rank at least {rank}")
+        return self
+
+    def with_rank_at_most(self, rank: int) -> TensorShape:
+        if self.rank is not None and self.rank > rank:
+            raise ValueError(f"Shape {self} must have rank at most {rank}")
+        return self
+
+    def assert_is_fully_defined(self) -> None:
+        if not self.is_fully_defined():
+            raise ValueError(f"Shape {self} is not fully defined")
 
     def concatenate(self, other: Any) -> TensorShape:
         theirs = TensorShape(other).sizes

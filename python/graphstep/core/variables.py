@@ -4,7 +4,8 @@ from __future__ import annotations
 import copy
 import itertools
 import weakref
-from typing import Any, Callable
+from contextlib import contextmanager
+from typing import Any, Callable, Iterator, NamedTuple
 
 import _graphstep
 
@@ -24,6 +25,31 @@ creation_count = itertools.count()
 """A traced function looks at it to learn whether it made variables."""
 _name_uses: dict[str, int] = {}
 _abandoned: list[_graphstep.Array] = []
+_readers: list[dict[int, Variable]] = []
+
+
+@contextmanager
+def noting_reads() -> Iterator[dict[int, Variable]]:
+    """Gathers the variables that are read meanwhile."""
+    _readers.append({})
+    try:
+        yield _readers[-1]
+    finally:
+        _readers.pop()
+
+
+def note_read(handle: Tensor) -> None:
+    for read in _readers:
+        read[id(handle)] = handle.variable
+
+
+@export("IndexedSlices")
+class IndexedSlices(NamedTuple):
+    """Rows to scatter. Gradients are never of this kind."""
+
+    values: Any
+    indices: Any
+    dense_shape: Any = None
 
 
 @export("Variable", v1="contrib.eager.Variable")
@@ -32,6 +58,8 @@ class Variable(Operand):
     handle: Any
     trainable: bool
     is_resource = True
+    is_gathered = False
+    constraint: Any = None
     _shape: TensorShape
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Variable:
@@ -44,6 +72,7 @@ class Variable(Operand):
         return self._shape
 
     def as_tensor(self) -> Tensor:
+        note_read(self.handle)
         return op("ReadVariableOp", self.handle, dtype=self.dtype)
 
     def value(self) -> Tensor:
@@ -78,6 +107,26 @@ class Variable(Operand):
         with scopes.control_dependencies([op("Resource" + op_type, self, *inputs, **attrs)]):
             return self.as_tensor() if current_root() else self
 
+    def sparse_read(self, indices: Any, name: str | None = None) -> Any:
+        return op("GatherV2", self, indices, 0, name=name)
+
+    def _scatter(self, op_type: str, slices: IndexedSlices, name: str | None) -> Any:
+        return self.update(op_type, slices.indices, convert_to_tensor(slices.values, self.dtype), name=name)
+
+    def scatter_update(self, sparse_delta: IndexedSlices, use_locking: Any = None, name: str | None = None) -> Any:
+        return self._scatter("ScatterUpdate", sparse_delta, name)
+
+    def scatter_add(self, sparse_delta: IndexedSlices, use_locking: Any = None, name: str | None = None) -> Any:
+        return self._scatter("ScatterAdd", sparse_delta, name)
+
+    def scatter_sub(self, sparse_delta: IndexedSlices, use_locking: Any = None, name: str | None = None) -> Any:
+        return self._scatter("ScatterSub", sparse_delta, name)
+
+    def count_up_to(self, limit: int) -> Any:
+        if self.is_resource:
+            return op("ResourceCountUpTo", self, limit=limit, T=self.dtype)
+        return op("CountUpTo", self, limit=limit)
+
     def scatter_nd_update(self, indices: Any, updates: Any, name: str | None = None) -> Any:
         return self.update("ScatterNdUpdate", indices, convert_to_tensor(updates, self.dtype), name=name)
 
@@ -95,9 +144,11 @@ class ResourceVariable(Variable):
 
     def __init__(self, initial_value: Any, trainable: bool | None = True, *, name: str | None = None,
                  dtype: Any = None, shape: Any = None, validate_shape: bool = True, use_resource: Any = None,
-                 collections: Any = None) -> None:
+                 collections: Any = None, constraint: Any = None) -> None:
         next(creation_count)
-        name = scopes.eager_scope[-1] + (name or "Variable")
+        self.constraint = constraint
+        root = current_root()
+        name = scopes.eager_scope[-1] + (root.context.name_scope if root else "") + (name or "Variable")
         with using_graph(None):
             value = initial_value() if callable(initial_value) else initial_value
             value = convert_to_tensor(_evaluated(value) if isinstance(value, SymbolicTensor) else value, dtype)
@@ -141,7 +192,8 @@ def _evaluated(tensor: SymbolicTensor) -> EagerTensor:
 class GraphVariable(Variable):
     def __init__(self, initial_value: Any, trainable: bool | None = True, collections: Any = None,
                  validate_shape: bool = True, *, name: str | None = None, dtype: Any = None, shape: Any = None,
-                 use_resource: bool | None = None) -> None:
+                 use_resource: bool | None = None, constraint: Any = None) -> None:
+        self.constraint = constraint
         root = outermost_root()
         assert root
         sizes = None if shape is None else TensorShape(shape).sizes
@@ -159,7 +211,8 @@ class GraphVariable(Variable):
         self.initializer = root.operation(initializer)
         self.is_resource = self.handle.dtype is dtypes.resource
         self.dtype = dtypes.as_dtype(dtype) if self.is_resource else self.handle.dtype
-        self.graph_element = root.tensor(value) if self.is_resource else self.handle
+        self.snapshot = root.tensor(value)
+        self.graph_element = self.snapshot if self.is_resource else self.handle
         keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
         for key in dict.fromkeys(keys + [GraphKeys.TRAINABLE_VARIABLES] * trainable):
             root.add_to_collection(key, self)
@@ -169,6 +222,7 @@ class GraphVariable(Variable):
         return self.is_resource and root is not None and root.takes_outsiders
 
     def as_tensor(self) -> Tensor:
+        note_read(self.handle)
         return super().as_tensor() if self._is_captured() else self.graph.tensor(self.graph.builder.read(self.raw))
 
     def _change(self, change: int, value: Any, name: str | None) -> Any:

@@ -12,6 +12,7 @@ from ..core.graph import FuncGraph, OpenGraph, Operation, current_root, using_gr
 from ..core.ops import array_of, convert_to_tensor, eager_store
 from ..core.shapes import TensorSpec
 from ..core.tensors import EagerTensor, Tensor
+from ..core.variables import note_read
 from ..graphs.control_flow import as_tensors, carried, rebuilt
 from .tape import recording_for
 
@@ -80,6 +81,11 @@ class ConcreteFunction:
                                                       returned))
         return list(map(root.value_of, carried(self._results)))
 
+    def hide(self) -> None:
+        """Keeps it out of the window and the debugger."""
+        self.graph.hide()
+        self.graph.title = ""
+
     @property
     def variables(self) -> tuple[Any, ...]:
         return tuple(tensor.variable for tensor in self.captured_inputs if tensor.variable is not None)
@@ -116,9 +122,14 @@ class ConcreteFunction:
         return self.call({name: fitted(name, spec, given.get(name, spec)) for name, spec in self._specs.items()})
 
     def call(self, arguments: Arguments) -> Any:
-        inputs = [convert_to_tensor(leaf) for name, spec in self._specs.items()
-                  for wanted, leaf in zip(nest.flatten(spec), nest.flatten(arguments[name]))
-                  if isinstance(wanted, TensorSpec)] + self.captured_inputs
+        for variable in self.variables:
+            note_read(variable.handle)
+        return self.apply([convert_to_tensor(leaf) for name, spec in self._specs.items()
+                           for wanted, leaf in zip(nest.flatten(spec), nest.flatten(arguments[name]))
+                           if isinstance(wanted, TensorSpec)] + self.captured_inputs)
+
+    def apply(self, inputs: list[Tensor]) -> Any:
+        """On a tensor for each parameter and each capture."""
         root = current_root()
         if root is None:
             return rebuilt(self._results, self._execute(inputs))

@@ -68,7 +68,7 @@ class Function:
             if not may_make_variables:
                 raise ValueError("tf.function only supports singleton tf.Variables created on the first call. "
                                  "Create the tf.Variable only once, or outside the function.")
-            concrete.graph.hide()
+            concrete.hide()
         return concrete
 
     def _relaxed(self, specs: Arguments) -> Arguments:

@@ -12,9 +12,19 @@ from ..core.exports import export
 from ..core.graph import OpenGraph, current_root, get_default_graph
 from ..core.ops import array_of, convert_to_tensor, eager_store, op
 from ..core.tensors import EagerTensor, SymbolicTensor, Tensor
-from ..graphs.gradients import filled, graph_gradients, source_of
+from ..graphs.gradients import Rule, filled, graph_gradients, rule_applier, source_of
 
 active_tapes: list[GradientTape] = []
+
+
+@contextmanager
+def no_tapes() -> Iterator[None]:
+    paused = active_tapes.copy()
+    active_tapes.clear()
+    try:
+        yield
+    finally:
+        active_tapes[:] = paused
 
 
 class Recording:
@@ -22,6 +32,7 @@ class Recording:
 
     def __init__(self) -> None:
         self.graph = OpenGraph()
+        self.rules: dict[str, Rule] = {}
         self._values: dict[int, _graphstep.Value] = {}
         self._known: dict[_graphstep.Value, Tensor] = {}
 
@@ -39,6 +50,8 @@ class Recording:
             self.note((operation, index), output)
 
     def evaluate(self, values: list[_graphstep.Value | None]) -> list[Any]:
+        """The tapes that are open follow the results."""
+        self._known |= {(stand_in, 0): tensor for stand_in, tensor in self.graph.outsiders.items()}
         wanted = [value for value in dict.fromkeys(values) if value and value not in self._known]
         if wanted:
             program = _graphstep.Program(eager_store, self.graph.builder, self.graph.block, 0, "", list(self._known),
@@ -49,7 +62,11 @@ class Recording:
                 raise errors.run_error(failure) from None
             for value, array in zip(wanted, arrays):
                 self.note(value, EagerTensor(array))
-        return [value and self._known[value] for value in values]
+        results = [value and self._known[value] for value in values]
+        for tape in active_tapes:
+            if tape.recording is self:
+                tape.follow([], [result for result in results if result is not None])
+        return results
 
 
 def recording_for(inputs: Sequence[Any]) -> tuple[Recording, list[GradientTape]] | None:
@@ -59,14 +76,14 @@ def recording_for(inputs: Sequence[Any]) -> tuple[Recording, list[GradientTape]]
 
 
 def _on_op(inputs: Sequence[Any], outputs: Sequence[Tensor], add: ops.Adder) -> None:
-    if any(_is_differentiable(output) for output in outputs) and (found := recording_for(inputs)):
+    if any(is_differentiable(output) for output in outputs) and (found := recording_for(inputs)):
         recording, tapes = found
         recording.note_outputs(add(recording.graph, list(map(recording.value_of, inputs))), outputs)
         for tape in tapes:
             tape.follow(inputs, outputs)
 
 
-def _is_differentiable(tensor: Tensor) -> bool:
+def is_differentiable(tensor: Tensor) -> bool:
     return tensor.dtype.is_floating or tensor.dtype.is_complex or tensor.dtype is dtypes.variant
 
 
@@ -168,16 +185,13 @@ class GradientTape:
             not ops.holds_tensor(seeds) \
             else nest.flatten(seeds)
         pairs = [(y, seed if seed is None else convert_to_tensor(seed, y.dtype))
-                 for y, seed in zip(targets, given) if id(y) in self._followed and _is_differentiable(y)]
+                 for y, seed in zip(targets, given) if id(y) in self._followed and is_differentiable(y)]
         stops = [recording.value_of(item) for key, item in self._constants.items() if key not in self._followed]
         found = recording.graph.builder.gradients(
             [recording.value_of(y) for y, _ in pairs], list(map(recording.value_of, sources)),
-            [recording.value_of(seed) for _, seed in pairs], stops, "gradients")
-        results = recording.evaluate([value if id(x) in self._followed else None for value, x in zip(found, sources)])
-        for tape in active_tapes:
-            if tape.recording is recording:
-                tape.follow([], [result for result in results if result is not None])
-        return results
+            [recording.value_of(seed) for _, seed in pairs], stops, "gradients",
+            rule_applier(recording.graph, recording.rules))
+        return recording.evaluate([value if id(x) in self._followed else None for value, x in zip(found, sources)])
 
     def _rows(self, target: Any, sources: Any, seeds: Iterator[Any], shaped: Callable[[Any, Any], Any],
               unconnected: str) -> Any:

@@ -16,6 +16,8 @@ from ..core.ops import convert_to_tensor, op
 from ..core.tensors import EagerTensor
 
 _callbacks: dict[str, Callable[[list[Array]], list[Array]]] = {}
+tensor_functions: dict[str, Callable[[list[Any]], list[Any]]] = {}
+"""Those of py_function, for their gradients."""
 
 
 def call(token: str, inputs: list[Array]) -> list[Array]:
@@ -63,7 +65,7 @@ def _apply(op_type: str, func: Callable[..., Any], inp: Any, tout: Any, name: st
             [EagerTensor(from_numpy(*pair)) for pair in _results(func(*[item.numpy() for item in tensors]), wanted)]
     else:
         token = f"pyfunc_{len(_callbacks)}"
-        _callbacks[token] = on_arrays
+        _callbacks[token], tensor_functions[token] = on_arrays, on_tensors
         outputs = op(op_type, inp, token=token, Tout=wanted, name=name)
     return outputs if nest.is_nested(tout) else outputs[0]
 

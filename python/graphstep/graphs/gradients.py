@@ -1,16 +1,47 @@
 """tf.gradients."""
 from __future__ import annotations
 
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
+
+import _graphstep
 
 from ..core import nest
 from ..core.exports import export, publish
-from ..core.graph import Graph, current_root
+from ..core.graph import Graph, Operation, current_root, using_graph
 from ..core.ops import convert_to_tensor, op
 from ..core.tensors import Tensor
+from .lookups import lookups_of
 
 publish("none", "UnconnectedGradients.NONE")
 publish("zero", "UnconnectedGradients.ZERO")
+
+Rule = Callable[[Operation, list[Any]], list[Any]]
+"""From the gradients of an op's outputs to those of its inputs. Any may be None."""
+rules: dict[str, Rule] = {}
+"""Besides the engine's."""
+
+
+@export("RegisterGradient")
+def register_gradient(op_type: str) -> Callable[[Any], Any]:
+    def register(function: Callable[..., Any]) -> Any:
+        if op_type in rules:
+            raise KeyError(f"Registering two gradient with name '{op_type}'!")
+        rules[op_type] = lambda operation, incoming: nest.flatten(
+            function(operation, *filled(incoming, operation.outputs, "zero")))
+        return function
+    return register
+
+
+def rule_applier(root: Graph, own: dict[str, Rule]) -> Callable[..., Any]:
+    """What the builder calls for a rule that it lacks."""
+    def apply(name: str, raw: _graphstep.Operation, incoming: list[Any]) -> list[Any] | None:
+        rule = own.get(name) or rules.get(name)
+        if rule is None:
+            return None
+        with using_graph(root):
+            partials = rule(root.operation(raw), [value and root.tensor(value) for value in incoming])
+            return [None if partial is None else root.value_of(convert_to_tensor(partial)) for partial in partials]
+    return apply
 
 
 def source_of(item: Any) -> Tensor:
@@ -33,7 +64,7 @@ def graph_gradients(root: Graph, ys: Sequence[Any], xs: Sequence[Any], seeds: An
     ys = list(map(convert_to_tensor, ys))
     given = [None if seed is None else root.value_of(convert_to_tensor(seed, y.dtype))
              for seed, y in zip(nest.flatten(seeds), ys)]
-    found = root.builder.gradients(values(ys), values(xs), given, values(stops), name)
+    found = root.builder.gradients(values(ys), values(xs), given, values(stops), name, rule_applier(root, {}))
     return [value and root.tensor(value) for value in found]
 
 
@@ -47,7 +78,13 @@ def gradients(ys: Any, xs: Any, grad_ys: Any = None, name: str = "gradients", *,
     ys, xs = nest.flatten(ys), nest.flatten(xs)
     root = root if root.takes_outsiders else ys[0].graph.root
     with root.as_default():
-        found = graph_gradients(root, ys, xs, grad_ys, nest.flatten(stop_gradients or ()), name)
+        lookups = lookups_of(root, list(map(source_of, ys)), xs)
+        sources = xs + [lookup.outputs[0] for lookup in nest.flatten(lookups)]
+        found = graph_gradients(root, ys, sources, grad_ys, nest.flatten(stop_gradients or ()), name)
+        for gradient, own, parts in zip(found, lookups, nest.pack_sequence_as(lookups, found[len(xs):])):
+            if gradient is not None and own:
+                gradient.gathered_rows = [lookup.inputs[1] for lookup, part in zip(own, parts) if part is not None]
+                gradient.gathered_parts = [part for part in parts if part is not None]
         return filled(found, xs, unconnected_gradients)
 
 

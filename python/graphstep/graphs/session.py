@@ -21,12 +21,17 @@ _session_numbers = itertools.count()
 class Options(SimpleNamespace):
     """Threads and devices are GraphStep's own choice, so these are only kept."""
 
+    NO_TRACE, SOFTWARE_TRACE, HARDWARE_TRACE, FULL_TRACE = range(4)
+
     def __getattr__(self, name: str) -> Any:
         return vars(self).setdefault(name, Options())
 
 
 @export(v1="Session")
 class Session:
+    latest: Session | None = None
+    """The one that runs, or ran last."""
+
     def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
         self.graph = graph or get_default_graph()
         # Without a seed, each session draws other random numbers.
@@ -45,7 +50,7 @@ class Session:
         return self._store
 
     def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
-        store = self.open_store()
+        store, Session.latest = self.open_store(), self
         wanted = list(map(self.graph.as_graph_element, nest.flatten(fetches)))
         feeds = dict(self._feeds(feed_dict or {}))
         tensors = [item.value for item in wanted if isinstance(item, SymbolicTensor)]
@@ -60,6 +65,9 @@ class Session:
             raise errors.run_error(failure, raw and self.graph.operation(raw)) from None
         return nest.pack_sequence_as(fetches, [None if isinstance(item, Operation) else to_numpy(next(arrays))
                                                for item in wanted])
+
+    def make_callable(self, fetches: Any, feed_list: Any = ()) -> Any:
+        return lambda *values: self.run(fetches, dict(zip(feed_list, values, strict=True)))
 
     def _remember(self, key: Any, store: _graphstep.Store) -> None:
         # Each holds the graph as it was, so a script that adds ops between runs would fill the memory.

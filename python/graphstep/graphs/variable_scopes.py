@@ -1,6 +1,7 @@
 """tf.variable_scope and tf.get_variable, and the collections of variables."""
 from __future__ import annotations
 
+import functools
 from contextlib import contextmanager
 from typing import Any, Callable, Iterator
 
@@ -36,6 +37,12 @@ class VariableScope:
         if self._root.context.variable_scope == self.name:
             self._root.context.reuse = _ALWAYS
 
+    def trainable_variables(self) -> list[Any]:
+        return trainable_variables(self.name and f"{self.name}/")
+
+    def global_variables(self) -> list[Any]:
+        return global_variables(self.name and f"{self.name}/")
+
     def set_initializer(self, initializer: Any) -> None:
         self.defaults["initializer"] = initializer
 
@@ -49,7 +56,8 @@ def get_variable_scope() -> VariableScope:
 @contextmanager
 def variable_scope(name_or_scope: Any, default_name: str | None = None, values: Any = None, initializer: Any = None,
                    regularizer: Any = None, *, reuse: Any = None, dtype: Any = None, use_resource: bool | None = None,
-                   auxiliary_name_scope: bool = True) -> Iterator[VariableScope]:
+                   auxiliary_name_scope: bool = True, custom_getter: Any = None,
+                   constraint: Any = None) -> Iterator[VariableScope]:
     root = _root()
     outer_defaults = defaults = root.scope_defaults
     with root.restoring("name_scope", "variable_scope", "reuse"):
@@ -61,7 +69,8 @@ def variable_scope(name_or_scope: Any, default_name: str | None = None, values: 
         root.builder.open_variable_scope(name_or_scope or default_name or "", choice, name_or_scope is None)
         if not auxiliary_name_scope:
             root.context.name_scope = outer_names
-        given = {"initializer": initializer, "regularizer": regularizer, "dtype": dtype, "use_resource": use_resource}
+        given = {"initializer": initializer, "regularizer": regularizer, "dtype": dtype, "use_resource": use_resource,
+                 "constraint": constraint, "getters": (*defaults.get("getters", ()), custom_getter)}
         root.scope_defaults = defaults | {key: value for key, value in given.items() if value is not None}
         try:
             yield VariableScope(root)
@@ -82,7 +91,20 @@ def _first_value(name: str, shape: TensorShape, dtype: dtypes.DType, initializer
 @export(v1="get_variable")
 def get_variable(name: str, shape: Any = None, dtype: Any = None, initializer: Any = None, regularizer: Any = None,
                  trainable: bool | None = True, collections: Any = None, *, validate_shape: bool = True,
-                 use_resource: bool | None = None) -> Any:
+                 use_resource: bool | None = None, constraint: Any = None, custom_getter: Any = None) -> Any:
+    root = _root()
+    getter: Any = _variable_named
+    for custom in (*root.scope_defaults.get("getters", ()), custom_getter):
+        getter = functools.partial(custom, getter) if custom else getter
+    return getter(f"{root.context.variable_scope}/{name}".lstrip("/"), shape=shape, dtype=dtype, trainable=trainable,
+                  initializer=initializer, regularizer=regularizer, collections=collections, use_resource=use_resource,
+                  constraint=constraint or root.scope_defaults.get("constraint"))
+
+
+def _variable_named(name: str, shape: Any = None, dtype: Any = None, initializer: Any = None, regularizer: Any = None,
+                    trainable: bool | None = True, collections: Any = None, use_resource: bool | None = None,
+                    constraint: Any = None) -> Any:
+    """`name` is the whole name."""
     root, shape, trainable = _root(), TensorShape(shape), trainable is not False
     defaults = root.scope_defaults
     initializer = defaults.get("initializer") if initializer is None else initializer
@@ -91,21 +113,25 @@ def get_variable(name: str, shape: Any = None, dtype: Any = None, initializer: A
     elif shape:
         raise ValueError("If initializer is a constant, do not specify shape.")
     if outermost_root() is None:
-        whole_name = f"{root.context.variable_scope}/{name}".lstrip("/")
-        return ResourceVariable(_first_value(name, shape, dtype, initializer), trainable, name=whole_name, dtype=dtype)
-    raw = add_variable(root, True, name, lambda: _first_value(name, shape, dtype, initializer), shape.sizes, dtype,
-                       trainable, defaults.get("use_resource") if use_resource is None else use_resource)
+        return ResourceVariable(_first_value(name, shape, dtype, initializer), trainable, name=name, dtype=dtype,
+                                constraint=constraint)
+    with root.restoring("variable_scope"):
+        root.context.variable_scope = ""
+        raw = add_variable(root, True, name, lambda: _first_value(name, shape, dtype, initializer), shape.sizes, dtype,
+                           trainable, defaults.get("use_resource") if use_resource is None else use_resource)
     variable = root.tensor(raw.parts()[0]).variable
     if variable is None:
         variable = GraphVariable.__new__(GraphVariable)
         variable.adopt(root, raw, trainable, collections)
+        variable.constraint = constraint
         _regularize(variable, regularizer or defaults.get("regularizer"))
     return variable
 
 
 def _regularize(variable: Any, regularizer: Callable[[Any], Any] | None) -> None:
     if regularizer:
-        with name_scope(f"{variable.op.name}/Regularizer/"):
+        with variable.graph.restoring("controls"), name_scope(f"{variable.op.name}/Regularizer/"):
+            variable.graph.context.controls = []
             variable.graph.add_to_collection(GraphKeys.REGULARIZATION_LOSSES, regularizer(variable))
 
 

@@ -52,3 +52,13 @@ print(curvature(tf.constant(1.0)))
 with tf.GradientTape() as tape:
     logs = tf.py_function(lambda t: tf.math.log(t), [x], tf.float32)
 print(tape.gradient(logs, x))
+
+
+@tf.custom_gradient
+def clipped(t):
+    return t * 2, lambda upstream: tf.clip_by_norm(upstream, 0.5)
+
+
+with tf.GradientTape() as tape:
+    doubled = clipped(x * x)
+print(doubled, tape.gradient(doubled, x))

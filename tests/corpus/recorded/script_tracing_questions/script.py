@@ -35,6 +35,7 @@ print(late())
 offset = 100
 step.assign(5)
 print(late())
+print([(op.name, op.type) for op in late.get_concrete_function().graph.get_operations()])
 
 
 @tf.function

@@ -1,0 +1,1 @@
+"""Modules, and the layers and recurrent cells of TensorFlow 1."""

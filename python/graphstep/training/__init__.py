@@ -1,0 +1,1 @@
+"""Optimizers, losses, metrics, checkpoints and summaries."""
