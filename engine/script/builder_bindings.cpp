@@ -182,10 +182,12 @@ void bindParts(py::module_& module)
         .def_property(
             "reuse", [](const Context& self) { return static_cast<int>(self.reuse); },
             [](Context& self, int reuse) { self.reuse = static_cast<Context::Reuse>(reuse); });
-    py::class_<GraphVariable>(module, "Variable").def(py::init(&variableOf)).def("parts", [](const GraphVariable& self) {
-        return py::make_tuple<borrowed>(self.handle, self.initialValue, self.value, self.initializer, self.dtype,
-                                        self.shape);
-    });
+    py::class_<GraphVariable>(module, "Variable")
+        .def(py::init(&variableOf))
+        .def("parts", [](const GraphVariable& self) {
+            return py::make_tuple<borrowed>(self.handle, self.initialValue, self.value, self.initializer, self.dtype,
+                                            self.shape);
+        });
     py::class_<Traced>(module, "Function").def("parts", [](const Traced& self) {
         const Function& function = *self.function;
         return py::make_tuple<borrowed>(function.name, function.graph, function.arguments, function.captures,

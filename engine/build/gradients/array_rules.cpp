@@ -143,7 +143,8 @@ void addCopies(Rules& rules)
     rules.add({"CheckNumerics", "CheckNumericsV2"}, inverse("CheckNumerics"));
     rules.add({"PreventGradient"},
               [](Grad& g) { fail("its gradient is prevented: {}", g.node().attr<std::string>("message")); });
-    rules.flat({"StopGradient", "ZerosLike", "OnesLike", "OneHot", "Assign", "AssignAdd", "AssignSub", "PyFunc", "PyFuncStateless"});
+    rules.flat({"StopGradient", "ZerosLike", "OnesLike", "OneHot", "Assign", "AssignAdd", "AssignSub", "PyFunc",
+                "PyFuncStateless"});
 }
 
 void addRearrangements(Rules& rules)

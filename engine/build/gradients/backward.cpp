@@ -63,8 +63,7 @@ Values byRule(Operation& operation, Values incoming, std::vector<bool> wanted, c
     if (rule == gradientRules().all().end())
         return byCustomRule(name, operation, incoming, pass);
     const OpSignature* lender = name == operation.node.op ? nullptr : findSignature(name);
-    require(!lender
-                || (lender->inputs.size() == operation.inputs.size() && lender->outputs.size() == incoming.size()),
+    require(!lender || (lender->inputs.size() == operation.inputs.size() && lender->outputs.size() == incoming.size()),
             "{} cannot take the gradient of {}, which has other inputs or outputs", operation.node.name, name);
     Grad grad(operation, std::move(incoming), std::move(wanted), pass.scope);
     rule->second(grad);
