@@ -5,7 +5,7 @@ endforeach()
 
 if(GRAPHSTEP_LIBFUZZER)
     foreach(layer graph io analysis run debug)
-        target_compile_options(gs_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+        target_compile_options(gs_${layer} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
     endforeach()
     # Tracing every comparison would slow down the loops over elements too much.
     foreach(layer tensor ops)
