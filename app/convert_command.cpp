@@ -62,7 +62,7 @@ int convert(const ConvertArguments& arguments)
 
     const ModelPtr result = draft.model();
     build::saveGraph(result->graph(), arguments.out);
-    fmt::print("Saved {} nodes to {}\n", draft.size(), arguments.out);
+    fmt::print("Saved {} nodes to {}\n", draft.size(), printable(arguments.out));
     printEnds(*result, "Inputs", result->summary().inputs);
     printEnds(*result, "Outputs", result->summary().outputs);
     for (const std::string& caveat : build::savingCaveats(*result))

@@ -1,6 +1,7 @@
 #include "app/model_arguments.h"
 
 #include "engine/debug/wording.h"
+#include "engine/io/feeds/feed_text.h"
 #include "engine/tensor/text.h"
 
 #include <charconv>
@@ -21,6 +22,24 @@ uint64_t parseSeed(const std::string& text)
     if (error != std::errc{} || end != text.data() + text.size())
         throw UsageError(fmt::format("--seed takes a whole number from 0 up, not {}", text));
     return seed;
+}
+
+/// A project may come from a stranger, and what it feeds ends up in the results.
+Project readProjectAloud(const std::filesystem::path& file)
+{
+    namespace fs = std::filesystem;
+    Project project = readProject(file);
+    std::vector<fs::path> fed = project.run.feedFiles;
+    for (const auto& feed : project.run.feeds)
+        fed.push_back(FeedText(feed.second).file({}));
+    for (const fs::path& path : fed) {
+        std::error_code missing;
+        const fs::path real = fs::canonical(path, missing);
+        if (!missing && *real.lexically_relative(fs::canonical(file).parent_path()).begin() == "..")
+            fmt::print(stderr, "graphstep: note: the project feeds {}, from outside its folder.\n",
+                       printable(real.string()));
+    }
+    return project;
 }
 
 } // namespace
@@ -47,7 +66,7 @@ void ModelArguments::addRunOptions(Command& command)
 
 Project ModelArguments::project() const
 {
-    Project project = isProjectFile(m_file) ? readProject(m_file) : Project{.model = m_file};
+    Project project = isProjectFile(m_file) ? readProjectAloud(m_file) : Project{.model = m_file};
     overrideWith(project.open.tags, m_open.tags);
     overrideWith(project.open.logRun, m_open.logRun);
     overrideWith(project.open.checkpoint, m_open.checkpoint);

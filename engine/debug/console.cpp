@@ -268,7 +268,7 @@ std::vector<std::string> completeCommand(const Graph& graph, std::string_view li
         if (lines.size() >= limit
             || (node.site->caller ? node->name.find(leaf) == std::string_view::npos : !node->name.starts_with(word)))
             return;
-        if (const std::string path = node.path(); path.starts_with(word))
+        if (const std::string path = node.path(); path.starts_with(word) && printable(path) == path)
             lines.push_back(head + quotedName(path));
     });
     return lines;

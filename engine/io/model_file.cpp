@@ -77,10 +77,21 @@ bool adoptMessage(ModelFile& model, const InputFile& file, const std::string& ta
     return model.graph != nullptr;
 }
 
+/// The graph's folder and, in a Hugging Face cache, the store that the model's files are links into. The graph
+/// itself must lie in that store, which is what a stranger's links cannot arrange for any other folder.
+std::vector<fs::path> ownFolders(const fs::path& graph)
+{
+    std::error_code ignored;
+    std::vector<fs::path> folders{fs::canonical(graph.parent_path(), ignored)};
+    if (const fs::path store = fs::canonical(graph, ignored).parent_path(); store.filename() == "blobs")
+        folders.push_back(store);
+    return folders;
+}
+
 void adoptFile(ModelFile& model, const std::string& tags, const fs::path& checkpoint)
 {
     const InputFile file(model.path);
-    model.readable = {model.path.parent_path()};
+    model.readable = ownFolders(model.path);
     if (RecordReader::recognises(file.head()))
         return adoptEventFile(model, checkpoint);
     if (adoptMessage(model, file, tags, checkpoint))

@@ -16,15 +16,22 @@ void Environment::print(std::string_view text) const
 
 fs::path Environment::pathToRead(const std::string& name) const
 {
-    std::error_code error;
-    fs::path real = fs::weakly_canonical(readable.empty() ? fs::path(name) : readable.front() / name, error);
-    const auto holds = [&](const fs::path& allowed) {
-        const fs::path inside = real.lexically_relative(fs::weakly_canonical(allowed, error));
-        return !error && !inside.empty() && *inside.begin() != "..";
+    // Links in `readable` are not followed: whoever made the model may have made those too.
+    const auto isAllowed = [&](const fs::path& path) {
+        return std::ranges::any_of(readable, [&](const fs::path& allowed) {
+            const fs::path inside = path.lexically_relative(allowed);
+            return !inside.empty() && *inside.begin() != "..";
+        });
     };
-    if (error || name.find('\0') != std::string::npos || std::ranges::none_of(readable, holds))
+    std::error_code error;
+    const fs::path asked = fs::absolute(readable.empty() ? fs::path(name) : readable.front() / name, error);
+    // Twice, since the first leaves the link in "missing/../link" as it is.
+    fs::path real = fs::weakly_canonical(fs::weakly_canonical(asked, error), error);
+    if (error || name.find('\0') != std::string::npos || !isAllowed(real))
         throw Error(fmt::format("the graph asks to read {}, which is outside the model's folder", name),
-                    "Copy the file into that folder, or feed this op's output.");
+                    isAllowed(asked.lexically_normal())
+                        ? "A link leads there. If you trust the model, copy its folder with `cp -rL` and open the copy."
+                        : "Copy the file into that folder, or feed this op's output.");
     return real;
 }
 

@@ -63,6 +63,22 @@ bool Checkpoint::exists(const fs::path& prefix)
     return isFile(prefix.string() + ".index") || !sliceTableFiles(prefix).empty();
 }
 
+std::vector<fs::path> Checkpoint::namesOf(const fs::path& prefix)
+{
+    const fs::path index = prefix.string() + ".index";
+    std::vector<fs::path> names;
+    std::error_code ignored;
+    if (isFile(index)) {
+        std::ranges::copy_if(fs::directory_iterator(prefix.parent_path(), ignored), std::back_inserter(names),
+                             [&](const fs::path& file) { return file != prefix && prefixOf(file) == prefix; });
+    } else {
+        names = sliceTableFiles(prefix);
+        names.insert(names.end(), {prefix, index});
+    }
+    std::erase_if(names, [&](const fs::path& name) { return fs::is_directory(name, ignored); });
+    return names;
+}
+
 fs::path Checkpoint::prefixOf(const fs::path& file)
 {
     const std::string name = file;

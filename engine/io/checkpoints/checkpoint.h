@@ -15,6 +15,8 @@ public:
     /// A V2 checkpoint's prefix, or a V1 checkpoint's file, prefix of shards or wildcard pattern.
     static std::unique_ptr<Checkpoint> open(const std::string& prefix, const PathGuard& guard);
     static bool exists(const std::filesystem::path& prefix);
+    /// Every name that open() may ask its guard about.
+    static std::vector<std::filesystem::path> namesOf(const std::filesystem::path& prefix);
     /// The prefix of the checkpoint that the file is part of, going by its name.
     static std::filesystem::path prefixOf(const std::filesystem::path& file);
 

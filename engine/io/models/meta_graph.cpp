@@ -115,8 +115,9 @@ void addRestore(ModelFile& model, const tensorflow::SaverDef& saver, const fs::p
     feeds[saver.filename_tensor_name()] = Tensor::scalar(prefix.string());
     model.setup.push_back({saver.restore_op_name(), std::move(feeds)});
     model.chosen.checkpoint = prefix;
+    // A project can name a checkpoint anywhere, so the files beside it stay out of reach.
     if (const fs::path inside = prefix.lexically_relative(model.readable.front()); *inside.begin() == "..")
-        model.readable.push_back(prefix.parent_path());
+        std::ranges::copy(Checkpoint::namesOf(prefix), std::back_inserter(model.readable));
 }
 
 /// Restores the checkpoint that was asked for, else the graph's own.
