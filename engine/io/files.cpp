@@ -1,5 +1,6 @@
 #include "engine/io/files.h"
 
+#include "engine/io/file_draft.h"
 #include "engine/io/strings.h"
 #include "engine/tensor/buffer.h"
 
@@ -8,57 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
-
 namespace gs {
-namespace {
 
 namespace fs = std::filesystem;
-
-bool writeAll(int descriptor, std::string_view bytes)
-{
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes.remove_prefix(std::max<ssize_t>(written, 0));
-    }
-    return true;
-}
-
-/// Gives errno, or 0.
-int writeAndClose(int descriptor, std::span<const std::string_view> pieces, bool sync)
-{
-    if (descriptor < 0)
-        return errno;
-    const bool written = std::ranges::all_of(pieces, [&](auto piece) { return writeAll(descriptor, piece); })
-        && (!sync || ::fdatasync(descriptor) == 0);
-    const int error = written ? 0 : errno;
-    return ::close(descriptor) == 0 ? error : errno;
-}
-
-int replace(const fs::path& file, std::span<const std::string_view> pieces)
-{
-    struct stat old { };
-    const bool exists = ::stat(file.c_str(), &old) == 0;
-    // A device or a pipe, such as /dev/stdout, must not be replaced.
-    if (exists && !S_ISREG(old.st_mode))
-        return writeAndClose(::open(file.c_str(), O_WRONLY | O_CLOEXEC), pieces, false);
-
-    static std::atomic<int> serial = 0;
-    std::error_code ignored;
-    const fs::path real = exists ? fs::canonical(file, ignored) : file;
-    const fs::path draft = real.parent_path() / fmt::format(".graphstep-{}-{}", ::getpid(), serial++);
-    const mode_t mode = exists ? old.st_mode & 0777 : 0666;
-    int error = writeAndClose(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), pieces, exists);
-    if (error == 0 && ::rename(draft.c_str(), real.c_str()) != 0)
-        error = errno;
-    if (error != 0)
-        ::unlink(draft.c_str());
-    return error;
-}
-
-} // namespace
 
 InputFile::InputFile(fs::path file)
     : m_path(std::move(file))
@@ -154,9 +107,7 @@ std::string toUtf8(std::string_view text, const char* encoding)
 
 void writePiecesAtomically(const fs::path& file, std::span<const std::string_view> pieces)
 {
-    if (const int error = replace(file, pieces))
-        throw Error(fmt::format("cannot write {}: {}", file.string(), std::strerror(error)),
-                    "Choose a folder that exists, has room and lets you write.");
+    FileDraft(file, pieces).commit();
 }
 
 void writeFileAtomically(const fs::path& file, std::string_view contents)

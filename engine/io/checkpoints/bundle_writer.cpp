@@ -4,6 +4,7 @@
 #include "engine/io/bytes.h"
 #include "engine/io/checkpoints/checkpoint.h"
 #include "engine/io/checkpoints/sorted_table.h"
+#include "engine/io/file_draft.h"
 #include "engine/io/models/messages.h"
 #include "proto/checkpoint.pb.h"
 
@@ -27,7 +28,8 @@ public:
         known->second.mutable_slices()->MergeFrom(entry.slices());
     }
 
-    void write(const std::string& prefix, int shardCount) const
+    /// To be committed last, and made before any data file is replaced: the old index is of no use with new data.
+    FileDraft draft(const std::string& prefix, int shardCount) const
     {
         tensorflow::BundleHeaderProto header;
         header.set_num_shards(shardCount);
@@ -35,7 +37,7 @@ public:
         TableEntries table{{"", header.SerializeAsString()}};
         for (const auto& [key, entry] : m_entries)
             table[key] = entry.SerializeAsString();
-        SortedTable::write(prefix + ".index", table);
+        return {prefix + ".index", SortedTable::encode(table)};
     }
 
 private:
@@ -104,8 +106,9 @@ void writeBundle(const std::string& prefix, std::span<const SavedTensor> tensors
         }
     }
     makeFolderFor(prefix);
+    FileDraft indexFile = index.draft(prefix, 1);
     writePiecesAtomically(bundleDataFile(prefix, 0, 1), pieces);
-    index.write(prefix, 1);
+    indexFile.commit();
 }
 
 void mergeBundles(std::span<const std::string> prefixes, const std::string& merged)
@@ -128,12 +131,13 @@ void mergeBundles(std::span<const std::string> prefixes, const std::string& merg
     }
     makeFolderFor(merged);
     const int shardCount = static_cast<int>(dataFiles.size());
+    FileDraft indexFile = index.draft(merged, shardCount);
     std::error_code error;
     for (int shard = 0; shard < shardCount; ++shard) {
         fs::rename(dataFiles[shard], bundleDataFile(merged, shard, shardCount), error);
         require(!error, "cannot move {} to {}: {}", dataFiles[shard], merged, error.message());
     }
-    index.write(merged, shardCount);
+    indexFile.commit();
     for (const std::string& prefix : prefixes) {
         if (!fs::equivalent(prefix + ".index", merged + ".index", error))
             fs::remove(prefix + ".index", error);

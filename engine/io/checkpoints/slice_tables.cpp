@@ -132,7 +132,7 @@ void writeSliceTable(const std::filesystem::path& file, std::span<const SavedTen
                 tensor.name);
     }
     table[""] = contents.SerializeAsString();
-    SortedTable::write(file, table);
+    writeFileAtomically(file, SortedTable::encode(table));
 }
 
 } // namespace gs

@@ -4,6 +4,7 @@
 #include "engine/io/files.h"
 #include "engine/tensor/error.h"
 
+#include <google/protobuf/io/coded_stream.h>
 #include <leveldb/env.h>
 #include <leveldb/table.h>
 #include <leveldb/table_builder.h>
@@ -22,6 +23,10 @@ public:
     }
     leveldb::Status Read(uint64_t offset, size_t count, leveldb::Slice* result, char* scratch) const override
     {
+        // LevelDB adds the trailer to a block's claimed size without minding overflow.
+        constexpr size_t trailerSize = 5;
+        if (count < trailerSize)
+            return leveldb::Status::Corruption("a block claims an impossible size");
         try {
             input.readInto(scratch, static_cast<int64_t>(offset), static_cast<int64_t>(count));
         } catch (const Error&) {
@@ -53,6 +58,20 @@ std::string_view viewOf(const leveldb::Slice& slice)
     return {slice.data(), slice.size()};
 }
 
+/// LevelDB takes memory for whatever size the footer claims, and no checksum covers that.
+bool footerFits(const InputFile& file)
+{
+    constexpr int footerSize = 48;
+    constexpr int offsetsAndSizes = 4;
+    const std::string footer = file.read(std::max<int64_t>(file.size() - footerSize, 0), footerSize);
+    google::protobuf::io::CodedInputStream stream(reinterpret_cast<const uint8_t*>(footer.data()), footerSize);
+    uint64_t number = 0;
+    int count = 0;
+    while (count < offsetsAndSizes && stream.ReadVarint64(&number) && number <= static_cast<uint64_t>(file.size()))
+        ++count;
+    return count == offsetsAndSizes;
+}
+
 } // namespace
 
 bool SortedTable::recognises(const InputFile& file)
@@ -61,7 +80,7 @@ bool SortedTable::recognises(const InputFile& file)
     return file.size() >= width && file.read(file.size() - width, width) == bytesOf(magic);
 }
 
-void SortedTable::write(const std::filesystem::path& file, const TableEntries& entries)
+std::string SortedTable::encode(const TableEntries& entries)
 {
     leveldb::Options options;
     options.compression = leveldb::kNoCompression;
@@ -70,7 +89,7 @@ void SortedTable::write(const std::filesystem::path& file, const TableEntries& e
     for (const auto& [key, value] : entries)
         builder.Add(key, value);
     builder.Finish();
-    writeFileAtomically(file, sink.bytes);
+    return std::move(sink.bytes);
 }
 
 SortedTable::SortedTable(std::filesystem::path file)
@@ -78,7 +97,7 @@ SortedTable::SortedTable(std::filesystem::path file)
     , m_file(std::make_unique<Source>(m_path))
 {
     const InputFile& input = static_cast<const Source&>(*m_file).input;
-    if (!recognises(input))
+    if (!recognises(input) || !footerFits(input))
         failAsDamaged("it does not end as a checkpoint does");
     leveldb::Options options;
     options.paranoid_checks = true;

@@ -21,7 +21,7 @@ using TableEntries = std::map<std::string, std::string>;
 class SortedTable {
 public:
     static bool recognises(const InputFile& file);
-    static void write(const std::filesystem::path& file, const TableEntries& entries);
+    static std::string encode(const TableEntries& entries);
 
     explicit SortedTable(std::filesystem::path file);
     ~SortedTable();
