@@ -1,9 +1,13 @@
 #include "app/heap.h"
 
+#include "engine/tensor/memory.h"
+
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace gs {
@@ -14,7 +18,7 @@ void tuneHeap()
     // So freed memory is kept, and all threads share one heap whose first part is made of huge pages.
     constexpr int keptBytes = 1 << 30;
     constexpr int largestPooledBlock = 32 << 20;
-    constexpr int growth = 512 << 20;
+    const auto growth = static_cast<int>(std::min<int64_t>(512 << 20, availableMemory() / 32));
     mallopt(M_TRIM_THRESHOLD, keptBytes);
     mallopt(M_MMAP_THRESHOLD, largestPooledBlock);
     mallopt(M_TOP_PAD, growth);
@@ -24,6 +28,17 @@ void tuneHeap()
     void* volatile growing = std::malloc(largestPooledBlock / 2);
     std::free(growing);
     madvise(start, static_cast<char*>(sbrk(0)) - start, MADV_HUGEPAGE);
+}
+
+void capHeap()
+{
+    // The sanitizers reserve terabytes for themselves.
+#ifndef GRAPHSTEP_INSTRUMENTED
+    rlimit limit{};
+    getrlimit(RLIMIT_DATA, &limit);
+    limit.rlim_cur = availableMemory() / 10 * 9;
+    setrlimit(RLIMIT_DATA, &limit);
+#endif
 }
 
 } // namespace gs

@@ -1,5 +1,6 @@
 #include "app/heap.h"
 #include "app/subcommands.h"
+#include "engine/tensor/text.h"
 
 #include <QString>
 
@@ -9,7 +10,7 @@ namespace {
 void printQtMessage(QtMsgType, const QMessageLogContext&, const QString& message)
 {
     if (!message.contains("XDG_RUNTIME_DIR") && !message.startsWith("This plugin does not support"))
-        std::fprintf(stderr, "%s\n", qPrintable(message));
+        std::fprintf(stderr, "%s\n", gs::printable(message.toStdString()).c_str());
 }
 
 } // namespace
@@ -17,6 +18,7 @@ void printQtMessage(QtMsgType, const QMessageLogContext&, const QString& message
 int main(int argc, char** argv)
 {
     gs::tuneHeap();
+    gs::capHeap();
     qInstallMessageHandler(printQtMessage);
 
     gs::Command program("GraphStep: a debugger and visualizer for TensorFlow graphs.");

@@ -24,8 +24,11 @@ bool isWorthKnowing(const Fact& fact)
 {
     constexpr int64_t mostIntegers = 1024;
     constexpr int64_t mostOthers = 16;
-    const int64_t size = fact.shape.size();
-    return size >= 0 && isNumeric(fact.dtype) && size <= (isIndexType(fact.dtype) ? mostIntegers : mostOthers);
+    // Even an empty tensor costs a kernel as much as its other axes do.
+    int64_t room = isIndexType(fact.dtype) || fact.shape.size() == 0 ? mostIntegers : mostOthers;
+    for (const int64_t size : fact.shape)
+        room /= std::max<int64_t>(size, 1);
+    return room > 0 && fact.shape.isKnown() && isNumeric(fact.dtype);
 }
 
 std::vector<Tensor> evaluate(const Op& op, const Inference& inference, std::vector<Tensor> inputs)

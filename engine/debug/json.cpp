@@ -103,6 +103,13 @@ Json numberJson(double number)
 
 Json tensorJson(const Tensor& tensor)
 {
+    // Such as [1000000000,0]: the shape says all there is to say.
+    constexpr int64_t mostEmptyRows = 1000;
+    int64_t rows = 1;
+    for (const int64_t size : tensor.shape())
+        rows *= std::max<int64_t>(size, 1);
+    if (tensor.size() == 0 && rows > mostEmptyRows)
+        return Json::array();
     int64_t index = 0;
     std::string text;
     appendAxis(text, cast(tensor, writtenAs(tensor.dtype())), 0, index);

@@ -5,7 +5,9 @@
 namespace gs {
 namespace {
 
-std::vector<std::pair<std::string, FunctionName>> functionsOf(const Node& node)
+using NamedFunctions = std::vector<std::pair<std::string, FunctionName>>;
+
+NamedFunctions functionsOf(const Node& node)
 {
     switch (node.role) {
     case Role::While:
@@ -13,7 +15,7 @@ std::vector<std::pair<std::string, FunctionName>> functionsOf(const Node& node)
     case Role::If:
         return {{"then", node.attr<FunctionName>("then_branch")}, {"else", node.attr<FunctionName>("else_branch")}};
     case Role::Case: {
-        std::vector<std::pair<std::string, FunctionName>> branches;
+        NamedFunctions branches;
         for (FunctionName& branch : node.attr<std::vector<FunctionName>>("branches"))
             branches.emplace_back(std::to_string(branches.size()), std::move(branch));
         require(!branches.empty(), "it has no branches");
@@ -24,6 +26,67 @@ std::vector<std::pair<std::string, FunctionName>> functionsOf(const Node& node)
         return {{"call", byAttr ? node.attr<FunctionName>("f") : FunctionName{std::string(node.op)}}};
     }
 }
+
+/// Measures what a call would unfold to, without unfolding it: ten functions that each call the next ten times
+/// fit in a few kilobytes.
+class Unfolding {
+public:
+    Unfolding(Importer& importer, size_t& nodeCount)
+        : m_importer(importer)
+        , m_nodeCount(nodeCount)
+    {
+    }
+
+    void add(const Body& body, int depth)
+    {
+        Function& function = functionOf(body);
+        m_nodeCount += function.isOpen ? 1 : function.size;
+        require(m_nodeCount <= Graph::maxNodes, "its calls take the graph past the limit of {} nodes", Graph::maxNodes);
+        if (function.isOpen || depth >= Graph::maxCallDepth)
+            return;
+        function.isOpen = true;
+        for (const Body* callee : calleesOf(body, function))
+            add(*callee, depth + 1);
+        function.isOpen = false;
+    }
+
+private:
+    struct Function {
+        size_t size = 1;
+        std::optional<std::vector<const Body*>> callees;
+        bool isOpen = false;
+    };
+
+    Function& functionOf(const Body& body)
+    {
+        constexpr size_t wiresPerNode = 8;
+        const auto [entry, isNew] = m_functions.try_emplace(&body);
+        for (const Node& node : isNew ? std::span(body.nodes) : std::span<const Node>{})
+            entry->second.size += 1 + (node.inputs.size() + node.controls.size() + node.outputCount()) / wiresPerNode;
+        return entry->second;
+    }
+
+    const std::vector<const Body*>& calleesOf(const Body& body, Function& function)
+    {
+        if (function.callees)
+            return *function.callees;
+        std::vector<const Body*>& callees = function.callees.emplace();
+        for (const Node& node : body.nodes) {
+            try {
+                for (const auto& named : node.hasCallees() ? functionsOf(node) : NamedFunctions{})
+                    callees.push_back(m_importer.function(named.second, node));
+            } catch (const Error&) {
+                // This call will not unfold, and tells why when it is asked.
+            }
+        }
+        std::erase(callees, nullptr);
+        return callees;
+    }
+
+    Importer& m_importer;
+    size_t& m_nodeCount;
+    std::unordered_map<const Body*, Function> m_functions;
+};
 
 void visitSite(const Site& site, const std::function<void(NodeRef)>& visit)
 {
@@ -66,8 +129,8 @@ const Graph::Callees& Graph::calleesOf(NodeRef caller) const
             require(body != nullptr, "its function {} is not in the graph's library", function.name);
             for (const Site* site = caller.site; site; site = site->caller.site)
                 require(&site->body != body, "its function {} calls itself", function.name);
-            m_nodeCount += body->nodes.size() + 1;
-            require(m_nodeCount <= maxNodes, "its calls take the graph past the limit of {} nodes", maxNodes);
+            if (caller.site->depth == 0)
+                Unfolding(*m_importer, m_nodeCount).add(*body, 1);
             callees.owned.push_back(std::make_unique<Site>(*this, *body, caller, role, caller.site->depth + 1));
             callees.sites.push_back(callees.owned.back().get());
         }

@@ -1,6 +1,7 @@
 #include "engine/graph/importer.h"
 
 #include "engine/graph/cancellation.h"
+#include "engine/graph/graph.h"
 #include "proto/graph.pb.h"
 
 #include <charconv>
@@ -10,7 +11,9 @@ namespace {
 
 using Bindings = google::protobuf::Map<std::string, tensorflow::AttrValue>;
 
-constexpr int maxGuessedOutputs = 1 << 16;
+constexpr int maxGuessedOutputs = 1 << 14;
+constexpr size_t maxOutputs = 2 * Graph::maxNodes;
+constexpr size_t maxSpecialisedBytes = 2 << 20;
 
 ArgSignature argFromProto(const tensorflow::OpDef::ArgDef& arg)
 {
@@ -145,22 +148,35 @@ void connect(Body& body, bool inFunction)
     }
 }
 
-void bindPlaceholders(Bindings& attrs, const Bindings& bindings)
+/// An attribute that is passed on twice doubles with each call.
+void countSpecialised(size_t& total, const google::protobuf::Message& copied)
+{
+    total += copied.ByteSizeLong();
+    require(total <= maxSpecialisedBytes, "its generic functions grow past the limit of {} MB",
+            maxSpecialisedBytes >> 20);
+}
+
+void bindPlaceholders(Bindings& attrs, const Bindings& bindings, size_t& bytes)
 {
     for (auto& entry : attrs) {
-        if (entry.second.has_func())
-            bindPlaceholders(*entry.second.mutable_func()->mutable_attr(), bindings);
-        else if (entry.second.has_placeholder() && bindings.contains(entry.second.placeholder()))
-            entry.second = bindings.at(entry.second.placeholder());
+        if (entry.second.has_func()) {
+            bindPlaceholders(*entry.second.mutable_func()->mutable_attr(), bindings, bytes);
+        } else if (entry.second.has_placeholder() && bindings.contains(entry.second.placeholder())) {
+            const tensorflow::AttrValue& bound = bindings.at(entry.second.placeholder());
+            countSpecialised(bytes, bound);
+            entry.second = bound;
+        }
     }
 }
 
 /// A copy of a generic function with its caller's attribute values filled in.
-std::unique_ptr<tensorflow::FunctionDef> specialise(const tensorflow::FunctionDef& generic, const Bindings& bindings)
+std::unique_ptr<tensorflow::FunctionDef> specialise(const tensorflow::FunctionDef& generic, const Bindings& bindings,
+                                                    size_t& bytes)
 {
+    countSpecialised(bytes, generic);
     auto def = std::make_unique<tensorflow::FunctionDef>(generic);
     for (tensorflow::NodeDef& node : *def->mutable_node_def())
-        bindPlaceholders(*node.mutable_attr(), bindings);
+        bindPlaceholders(*node.mutable_attr(), bindings, bytes);
     for (tensorflow::OpDef::ArgDef& arg : *def->mutable_signature()->mutable_input_arg()) {
         if (bindings.contains(arg.type_attr()))
             arg.set_type(bindings.at(arg.type_attr()).type());
@@ -210,7 +226,7 @@ Importer::Importer(std::shared_ptr<const tensorflow::GraphDef> def)
 
 Importer::~Importer() = default;
 
-void Importer::addNode(Body& body, const tensorflow::NodeDef& def) const
+void Importer::addNode(Body& body, const tensorflow::NodeDef& def)
 {
     Node& node = body.nodes.emplace_back(
         Node{.name = def.name(), .op = def.op(), .device = def.device(), .def = &def, .origin = &m_origin});
@@ -233,10 +249,14 @@ void Importer::addNode(Body& body, const tensorflow::NodeDef& def) const
     } catch (const Error& error) {
         node.problem = error.cause;
     }
+    m_outputCount += node.outputTypes.size();
+    require(m_outputCount <= maxOutputs, "the graph's nodes have more outputs than the limit of {}", maxOutputs);
 }
 
 Body Importer::importTopLevel()
 {
+    require(m_def->node_size() <= Graph::maxNodes, "the graph has {} nodes, which is over the limit of {}",
+            m_def->node_size(), Graph::maxNodes);
     Body body;
     body.nodes.reserve(m_def->node_size());
     body.indexByName.reserve(m_def->node_size());
@@ -292,7 +312,7 @@ const Body* Importer::function(const FunctionName& function, const Node& caller)
     if (const auto known = m_functions.find(key); known != m_functions.end())
         return &known->second;
     if (def->signature().attr_size() > 0)
-        def = m_specialised.emplace_back(specialise(*def, bindings)).get();
+        def = m_specialised.emplace_back(specialise(*def, bindings, m_specialisedBytes)).get();
     return &m_functions.emplace(key, importFunction(*def)).first->second;
 }
 

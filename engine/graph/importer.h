@@ -13,7 +13,7 @@ namespace gs {
 
 Role roleOf(std::string_view op);
 
-/// Turns a GraphDef's nodes and functions into bodies. A flaw becomes a node's `problem`, not an exception.
+/// Turns a GraphDef's nodes and functions into bodies. A flaw becomes a node's `problem`; only a limit throws.
 class Importer {
 public:
     explicit Importer(std::shared_ptr<const tensorflow::GraphDef> def);
@@ -29,7 +29,7 @@ private:
         OpSignature signature;
     };
 
-    void addNode(Body& body, const tensorflow::NodeDef& def) const;
+    void addNode(Body& body, const tensorflow::NodeDef& def);
     Body importFunction(const tensorflow::FunctionDef& def);
 
     std::shared_ptr<const tensorflow::GraphDef> m_def;
@@ -38,6 +38,8 @@ private:
     std::map<std::string, Body> m_functions;
     std::vector<std::unique_ptr<tensorflow::NodeDef>> m_arguments;
     std::vector<std::unique_ptr<tensorflow::FunctionDef>> m_specialised;
+    size_t m_outputCount = 0;
+    size_t m_specialisedBytes = 0;
 };
 
 } // namespace gs

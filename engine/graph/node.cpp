@@ -58,7 +58,10 @@ std::optional<Attr> Node::findAttr(std::string_view attr) const
 
 bool Node::hasAttr(std::string_view attr) const
 {
-    return givenAttr(*this, attr) || defaultAttr(*this, attr);
+    // Kernels tell an op's versions apart by their attributes, so a stray one must not count.
+    const bool isStray = signature && role != Role::Call && !attr.starts_with('_')
+        && std::ranges::count(signature->attrs, attr, &AttrSignature::name) == 0;
+    return !isStray && (givenAttr(*this, attr) || defaultAttr(*this, attr));
 }
 
 template <class T>

@@ -16,10 +16,16 @@ constexpr std::string_view suffix = ".npy";
 
 Archive openArchive(const std::filesystem::path& file)
 {
-    const InputFile readable(file);
+    const InputFile input(file);
     Archive archive(zip_open(file.c_str(), ZIP_RDONLY, nullptr), zip_discard);
     if (!archive)
         throw Error("this is not an .npz archive, or it is cut short", "Write one with numpy.savez().");
+    // Deflate packs at most 1,032 bytes into one. More takes a false size, or members that share their bytes.
+    constexpr uint64_t bestRatio = 1100;
+    uint64_t room = bestRatio * input.size();
+    zip_stat_t entry;
+    for (uint64_t index = 0; zip_stat_index(archive.get(), index, 0, &entry) == 0; ++index, room -= entry.size)
+        require(entry.size <= room, "the archive would unpack to over the limit of {} times its size", bestRatio);
     return archive;
 }
 

@@ -151,14 +151,15 @@ TensorRef findFed(const Model& model, const RunOptions& options, const std::stri
 FeedTarget feedTargetOf(const Model& model, TensorRef tensor)
 {
     FeedTarget target{tensor.path(), tensor.dtype()};
-    if (!tensor.node->op.starts_with("Placeholder")) {
+    const Op* op = opRegistry().find(tensor.node->op);
+    if (!op || !op->name.starts_with("Placeholder") || tensor.node->role != Role::Plain) {
         target.shape = model.shapes().shape(tensor);
         return target;
     }
     // A placeholder's own rule is enough, which spares a plain run the whole inference.
     Fact fact;
     Inference inference(*tensor.node, {}, {&fact, 1});
-    opRegistry().find(tensor.node->op)->shape(inference);
+    op->shape(inference);
     target.shape = fact.shape;
     return target;
 }

@@ -1,7 +1,8 @@
 #include "engine/tensor/buffer.h"
 
+#include "engine/tensor/memory.h"
+
 #include <sanitizer/asan_interface.h>
-#include <unistd.h>
 
 #include <cstdlib>
 
@@ -17,13 +18,11 @@ std::atomic<size_t> countedBytes = 0;
 /// Linux promises more memory than it has, and kills the process that uses it. Refusing first loses no work.
 void reserve(size_t bytes)
 {
-    static const size_t limit = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 5 * 4;
-    if (bytes >= smallestCounted && (countedBytes += bytes) > limit) {
+    if (bytes >= smallestCounted && (countedBytes += bytes) > static_cast<size_t>(tensorMemoryLimit())) {
         countedBytes -= bytes;
         throw Error(
-            fmt::format(
-                "another {} MB would take the tensors past the limit of {} MB, four fifths of this computer's memory",
-                bytes >> 20, limit >> 20),
+            fmt::format("another {} MB would take the tensors past the limit of {} MB, four fifths of the memory",
+                        bytes >> 20, tensorMemoryLimit() >> 20),
             "Use a smaller batch.");
     }
 }
@@ -34,11 +33,14 @@ void unreserve(size_t bytes)
         countedBytes -= bytes;
 }
 
-std::byte* allocateBlock(size_t bytes)
+std::byte* allocateBlock(size_t bytes, size_t overhead)
 {
-    auto* block = static_cast<std::byte*>(std::malloc(bytes));
-    if (!block)
+    reserve(bytes);
+    auto* block = static_cast<std::byte*>(std::malloc(bytes + overhead));
+    if (!block) {
+        unreserve(bytes);
         throw Error(fmt::format("there is no memory left for {} MB", bytes >> 20), "Use a smaller batch.");
+    }
     return block;
 }
 
@@ -54,9 +56,7 @@ Buffer* Buffer::allocate(DType dtype, int64_t count)
 
     // Aligning by hand keeps small blocks on malloc's fast path, which aligned_alloc leaves.
     size_t room = bytes + alignment;
-    std::unique_ptr<std::byte, decltype(&std::free)> unclaimed(allocateBlock(sizeof(Buffer) + room), std::free);
-    reserve(bytes);
-    std::byte* block = unclaimed.release();
+    std::byte* block = allocateBlock(bytes, sizeof(Buffer) + alignment);
     void* data = block + sizeof(Buffer);
     auto* buffer = new (block) Buffer;
     buffer->m_dtype = dtype;
@@ -75,7 +75,7 @@ Buffer* Buffer::allocate(DType dtype, int64_t count)
 Buffer* Buffer::borrow(const void* data, size_t bytes, std::shared_ptr<const void> owner)
 {
     GS_ASSERT(owner);
-    auto* buffer = new (allocateBlock(sizeof(Buffer))) Buffer;
+    auto* buffer = new (allocateBlock(0, sizeof(Buffer))) Buffer;
     buffer->m_data = static_cast<std::byte*>(const_cast<void*>(data));
     buffer->m_bytes = bytes;
     buffer->m_owner = std::move(owner);

@@ -1,5 +1,6 @@
 #include "engine/tensor/error.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace gs {
@@ -14,6 +15,8 @@ Error::Error(std::string cause, std::string remedy, std::string node)
 const char* Error::what() const noexcept
 {
     m_message = (node.empty() ? "" : node + ": ") + cause + "." + (remedy.empty() ? "" : " " + remedy);
+    // A zero in a name would end the message there.
+    std::ranges::replace(m_message, '\0', '?');
     return m_message.c_str();
 }
 

@@ -2,10 +2,23 @@
 
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
+#include "engine/tensor/memory.h"
 
 #include <cstring>
 
 namespace gs {
+namespace {
+
+/// Kernels loop over the other axes of an empty tensor, and multiply them, so these are held to the usual limits.
+void checkEmptyShape(DType dtype, const Shape& shape)
+{
+    int64_t room = std::min(maxTensorBytes, tensorMemoryLimit()) / static_cast<int64_t>(elementSize(dtype));
+    for (const int64_t size : shape)
+        room /= std::max<int64_t>(size, 1);
+    require(room > 0, "the shape {} is over the limit for a tensor, although it has no elements", shape);
+}
+
+} // namespace
 
 void failOnDType(DType dtype)
 {
@@ -18,6 +31,8 @@ void Tensor::reallocate(DType dtype, const Shape& shape)
         failOnDType(dtype);
     require(shape.isKnown(), "a tensor cannot have the shape {}", shape);
     const int64_t size = shape.size();
+    if (size == 0)
+        checkEmptyShape(dtype, shape);
     const bool small = isPlain(dtype) && size <= int64_t{smallBytes} && size * elementSize(dtype) <= smallBytes;
     Buffer* previous = std::exchange(m_buffer, small ? nullptr : Buffer::allocate(dtype, size));
     m_dtype = dtype;
@@ -88,6 +103,8 @@ double Tensor::toDouble(int64_t index) const
 Tensor Tensor::reshaped(const Shape& shape) const
 {
     require(shape.isKnown() && shape.size() == m_size, "cannot reshape {} ({} elements) to {}", m_shape, m_size, shape);
+    if (m_size == 0 && hasValue())
+        checkEmptyShape(m_dtype, shape);
     Tensor result = *this;
     result.m_shape = shape;
     return result;

@@ -96,7 +96,7 @@ Header readHeader(const ByteReader& read, int64_t size)
     header.isFortran = valueOf(text, "fortran_order").starts_with("True");
     header.shape = parseShape(valueOf(text, "shape"));
     const int64_t held = size - std::ssize(start) - lengthBytes - length;
-    if (multiplyDims(header.shape.size(), header.itemSize) > held)
+    if (multiplyDims(header.shape.size(), std::max<int64_t>(header.itemSize, 1)) > held)
         throw Error(fmt::format("the array is cut short: {} bytes cannot hold {} of shape {}", held, header.dtype,
                                 header.shape),
                     "Copy or save it again.");

@@ -10,7 +10,9 @@ Tensor decodePng(std::string_view bytes, const ImageOptions& options);
 Tensor decodeBmp(std::string_view bytes, const ImageOptions& options);
 Tensor decodeGif(std::string_view bytes);
 
-/// Unset pixels. Throws on a size that no real picture has, before any memory is taken.
+/// Throws on a size that no real picture has.
+void checkImageShape(const Shape& shape);
+/// Unset pixels, of a shape that is checked before any memory is taken.
 Tensor newImage(DType dtype, const Shape& shape);
 
 } // namespace gs

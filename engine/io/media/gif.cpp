@@ -5,6 +5,11 @@
 namespace gs {
 namespace {
 
+void check(int status)
+{
+    require(status == GIF_OK, "bad GIF picture: it is damaged or cut short");
+}
+
 int readBytes(GifFileType* gif, GifByteType* target, int count)
 {
     auto& rest = *static_cast<std::string_view*>(gif->UserData);
@@ -33,21 +38,52 @@ void paintFrame(GifFileType& gif, int frame, uint8_t* canvas, int64_t height, in
     }
 }
 
+struct Close {
+    void operator()(GifFileType* gif) const { DGifCloseFile(gif, nullptr); }
+};
+
+/// `rest` must outlive it.
+std::unique_ptr<GifFileType, Close> openGif(std::string_view& rest)
+{
+    int error = 0;
+    std::unique_ptr<GifFileType, Close> gif(DGifOpen(&rest, readBytes, &error));
+    check(gif ? GIF_OK : GIF_ERROR);
+    return gif;
+}
+
+/// Walks the frames without unpacking them, which giflib would do whatever their size.
+Shape shapeOfGif(std::string_view bytes)
+{
+    const auto gif = openGif(bytes);
+    int64_t height = 0;
+    int64_t width = 0;
+    for (GifRecordType record{}; check(DGifGetRecordType(gif.get(), &record)), record != TERMINATE_RECORD_TYPE;) {
+        int code = 0;
+        GifByteType* block = nullptr;
+        if (record == IMAGE_DESC_RECORD_TYPE) {
+            check(DGifGetImageDesc(gif.get()));
+            check(DGifGetCode(gif.get(), &code, &block));
+            height = std::max<int64_t>(height, gif->Image.Height);
+            width = std::max<int64_t>(width, gif->Image.Width);
+        } else {
+            check(DGifGetExtension(gif.get(), &code, &block));
+        }
+        while (block)
+            check(DGifGetExtensionNext(gif.get(), &block));
+    }
+    return {gif->ImageCount, height, width, 3};
+}
+
 } // namespace
 
 Tensor decodeGif(std::string_view bytes)
 {
-    int error = 0;
-    const auto close = [](GifFileType* gif) { DGifCloseFile(gif, nullptr); };
-    const std::unique_ptr<GifFileType, decltype(close)> gif(DGifOpen(&bytes, readBytes, &error), close);
-    require(gif && DGifSlurp(gif.get()) == GIF_OK, "bad GIF picture: it is damaged or cut short");
-    int64_t height = 0;
-    int64_t width = 0;
-    for (const SavedImage& frame : std::span(gif->SavedImages, gif->ImageCount)) {
-        height = std::max<int64_t>(height, frame.ImageDesc.Height);
-        width = std::max<int64_t>(width, frame.ImageDesc.Width);
-    }
-    Tensor frames = newImage(DType::UInt8, {gif->ImageCount, height, width, 3});
+    Tensor frames = newImage(DType::UInt8, shapeOfGif(bytes));
+    const auto gif = openGif(bytes);
+    check(DGifSlurp(gif.get()));
+    check(gif->ImageCount == frames.dim(0) ? GIF_OK : GIF_ERROR);
+    const int64_t height = frames.dim(1);
+    const int64_t width = frames.dim(2);
     const int64_t frameSize = height * width * 3;
     uint8_t* canvas = frames.mutableData<uint8_t>();
     std::fill_n(canvas, frameSize, 0);

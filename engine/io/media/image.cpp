@@ -52,11 +52,16 @@ Tensor decodeImage(std::string_view bytes, const ImageOptions& options)
     return wide;
 }
 
-Tensor newImage(DType dtype, const Shape& shape)
+void checkImageShape(const Shape& shape)
 {
     constexpr int64_t mostValues = int64_t{1} << 30;
     require(shape.isKnown() && shape.size() > 0 && shape.size() <= mostValues,
             "the picture claims the shape {}, but must have from 1 to {} values", shape, mostValues);
+}
+
+Tensor newImage(DType dtype, const Shape& shape)
+{
+    checkImageShape(shape);
     return {dtype, shape};
 }
 

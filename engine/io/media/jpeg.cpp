@@ -122,8 +122,11 @@ Tensor decodeJpeg(std::string_view bytes, const ImageOptions& options)
     jpeg_calc_output_dimensions(&codec);
 
     const Shape whole{codec.output_height, codec.output_width, codec.output_components};
+    // A progressive picture is held whole, at its full size, however little of it is asked for.
+    if (jpeg_has_multiple_scans(&codec))
+        checkImageShape({codec.image_height, codec.image_width, codec.num_components});
     const auto [top, left, height, width] = options.crop.value_or(std::array<int64_t, 4>{0, 0, whole[0], whole[1]});
-    require(top >= 0 && left >= 0 && height > 0 && width > 0 && top + height <= whole[0] && left + width <= whole[1],
+    require(top >= 0 && left >= 0 && height > 0 && width > 0 && height <= whole[0] - top && width <= whole[1] - left,
             "the crop window [{},{},{},{}] does not lie within the picture {}", top, left, height, width, whole);
     Tensor image = newImage(DType::UInt8, {height, width, whole[2]});
     readWindow(codec, top, left, image);

@@ -112,7 +112,10 @@ Kernel matMul(const Node& node)
     const bool batched = isBatched(node);
     const std::array conjugated{batched && isComplex(dtype) && node.attr<bool>("adj_x"),
                                 batched && isComplex(dtype) && node.attr<bool>("adj_y")};
-    return [=, product = productOf(node)](Call& call) mutable {
+    return [=, product = productOf(node), broadcasts = node.op != "BatchMatMul"](Call& call) mutable {
+        if (!broadcasts)
+            require(call.in(0).shape().slice(0, -2) == call.in(1).shape().slice(0, -2),
+                    "the batch sizes of {} and {} differ", call.in(0).shape(), call.in(1).shape());
         if (!batched)
             expectMatrices(call.in(0).shape(), call.in(1).shape());
         if (call.in(0).dtype() == wide && call.in(1).dtype() == wide && dtype == wide && !isComplex(dtype))

@@ -150,7 +150,7 @@ Tensor withoutLowBits(const Tensor& source, DType target)
         return isDouble ? 52 : dtype == DType::Half ? 10 : dtype == DType::BFloat16 ? 7 : 23;
     };
     const int dropped = mantissaBits(source.dtype()) - mantissaBits(target);
-    if (dropped <= 0 || elementSize(source.dtype()) < sizeof(float))
+    if (dropped <= 0 || elementSize(source.dtype()) < sizeof(float) || !isPlain(source.dtype()))
         return source;
     Tensor result = source;
     const auto clear = [&]<class Real, class Bits>(Real* values, Bits mask) {

@@ -118,6 +118,8 @@ Kernel greedyDecoder(const Node& node)
 Kernel beamDecoder(const Node& node)
 {
     const auto width = node.attr<int64_t>("beam_width");
+    constexpr int64_t widest = 1 << 16;
+    require(width <= widest, "beam_width {} is over the limit of {}", width, widest);
     const int paths = pathCount(node.outputCount());
     require(paths > 0 && paths <= width, "top_paths {} must be between 1 and beam_width {}", paths, width);
     return inPrecision(node, DType::Float64, [=, merges = node.attr<bool>("merge_repeated")](Call& call) {

@@ -71,7 +71,7 @@ Kernel pooling(const Node& node, std::vector<int> images, Make make)
 {
     return kernelFor<List>(node, [&]<class T>() {
         const auto compute = make.template operator()<T>();
-        if (node.hasAttr("ksize"))
+        if (node.inputNamed("ksize") < 0)
             return withChannelsLast(node, images, [compute, pool = Pool(node)](Call& call) { compute(call, pool); });
         return withChannelsLast(node, images, [compute, node](Call& call) {
             const int last = call.inputCount() - 1;
@@ -248,10 +248,10 @@ void poolShape(Inference& inference)
 {
     const Node& node = inference.node();
     const int last = inference.inputCount() - 1;
-    if (!node.hasAttr("ksize") && !(inference.value(last - 1) && inference.value(last)))
+    const bool isFixed = node.inputNamed("ksize") < 0;
+    if (!isFixed && !(inference.value(last - 1) && inference.value(last)))
         return inference.set(0, Shape::ofRank(4));
-    const Pool pool =
-        node.hasAttr("ksize") ? Pool(node) : Pool(node, *inference.toInts(last - 1), *inference.toInts(last));
+    const Pool pool = isFixed ? Pool(node) : Pool(node, *inference.toInts(last - 1), *inference.toInts(last));
     const Shape shape = pool.outputShape(pool.over(pool.spec.toChannelsLast(inference.shape(0))));
     for (int output = 0; output < inference.outputCount(); ++output)
         inference.set(output, pool.spec.fromChannelsLast(shape));
