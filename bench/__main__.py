@@ -2,19 +2,20 @@
 
     ./bench.sh [PART...] [--tensorflow PREFIX] [--cases DIR] [--models DIR]
 
-The parts are debugger, data, scaling, commands and window, which need nothing else; picture, which needs --models;
-and ops, cases and scripts, which time a real TensorFlow beside GraphStep. Without any, all that can run do.
+The parts are debugger, data, scaling, commands, window and limits, which need nothing else; picture, which needs
+--models; and ops, cases and scripts, which time a real TensorFlow beside GraphStep.
+Without any, all that can run do.
 """
 import argparse
 import tempfile
 from pathlib import Path
 
-from bench import beside_tensorflow, own
+from bench import beside_tensorflow, limits, own
 from bench.harness import Bench
 
 PARTS = {"debugger": own.debugger, "data": own.data, "scaling": own.scaling, "commands": own.commands,
          "window": own.window, "picture": own.picture, "ops": beside_tensorflow.ops,
-         "cases": beside_tensorflow.cases, "scripts": beside_tensorflow.scripts}
+         "cases": beside_tensorflow.cases, "scripts": beside_tensorflow.scripts, "limits": limits.limits}
 NEEDS = {"picture": ["models"], "ops": ["tensorflow"], "cases": ["tensorflow", "cases"], "scripts": ["tensorflow"]}
 
 

@@ -21,14 +21,14 @@ class Timing:
     output: str
 
 
-def timed(*command: object) -> Timing:
+def timed(*command: object, may_fail: bool = False) -> Timing:
     """One whole process, with its peak memory."""
     # A child of this process would count our own memory as its peak, so GNU time starts it.
     start = time.perf_counter()
     done = subprocess.run(["/usr/bin/time", "--format=%M", *map(str, command)], capture_output=True, text=True,
                           env=ENVIRONMENT)
     seconds = time.perf_counter() - start
-    if done.returncode:
+    if done.returncode > may_fail:
         sys.exit(f"{' '.join(map(str, command))} failed: {done.stderr[-600:]}")
     return Timing(seconds, int(done.stderr.split()[-1]) / 1024, done.stdout)
 

@@ -20,6 +20,13 @@ endfunction()
 
 add_custom_target(tests)
 graphstep_tests(engine gs_build gs_debug gs_proto)
+target_link_options(engine_helpers INTERFACE LINKER:--wrap=_Znwm) # See scarce_memory.cpp.
+graphstep_tests(fuzz engine_helpers)
+if(GRAPHSTEP_LIBFUZZER)
+    add_executable(fuzz fuzz/libfuzzer/main.cpp)
+    target_link_libraries(fuzz PRIVATE fuzz_helpers)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 graphstep_tests(ui gs_window)
 
 # TensorFlow's recorded answers, through the command line.
@@ -39,5 +46,8 @@ if(EXISTS ${public})
     graphstep_corpus(public ${public})
 endif()
 
-add_test(NAME command_line COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_command_line.py)
-set_tests_properties(command_line PROPERTIES ENVIRONMENT "GRAPHSTEP=$<TARGET_FILE:graphstep>")
+foreach(name command_line confinement limits saving)
+    add_test(NAME ${name} COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT
+        "GRAPHSTEP=$<TARGET_FILE:graphstep>;GRAPHSTEP_INSTRUMENTED=$<CONFIG:Instrumented>;QT_QPA_PLATFORM=offscreen")
+endforeach()

@@ -1,52 +1,17 @@
-"""The program as a shell sees it: exit statuses, streams, signals, limits, and the commands that the docs show."""
+"""The program as a shell sees it: exit statuses, streams, signals, and the commands that the docs show."""
 import json
-import os
 import re
 import shlex
 import signal
 import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 
 import numpy as np
 
-ROOT = Path(__file__).resolve().parents[2]
-EXAMPLES = ROOT / "tests/corpus/examples"
-GRAPHSTEP = os.environ["GRAPHSTEP"]
+from harness import EXAMPLES, GRAPHSTEP, ROOT, ProgramTest
 
 
-def node(name, op, inputs=(), **attrs):
-    parts = [f"input: '{source}'" for source in inputs]
-    parts += [f"attr {{ key: '{key}' value {{ {value} }} }}" for key, value in attrs.items()]
-    return f"node {{ name: '{name}' op: '{op}' {' '.join(parts)} }}\n"
-
-
-def constant(name, dtype, values, *dims):
-    shape = " ".join(f"dim {{ size: {size} }}" for size in dims)
-    return node(name, "Const", dtype=f"type: {dtype}",
-                value=f"tensor {{ dtype: {dtype} tensor_shape {{ {shape} }} {values} }}")
-
-
-def text(name, value):
-    return constant(name, "DT_STRING", f"string_val: '{value}'")
-
-
-class CommandLineTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def call(self, *words, status=0, **options):
-        done = subprocess.run([GRAPHSTEP, *map(str, words)], capture_output=True, text=True, cwd=self.folder,
-                              timeout=120, **options)
-        self.assertEqual(done.returncode, status, f"{words}: {done.stderr}")
-        return done
-
-    def graph(self, *nodes):
-        (self.folder / "model").mkdir(exist_ok=True)
-        (self.folder / "model/graph.pbtxt").write_text("".join(nodes))
-        return "model/graph.pbtxt"
-
+class CommandLineTest(ProgramTest):
     def test_wrong_usage_gives_2(self):
         model = EXAMPLES / "add_one/graph.pb"
         for words in (["run"], ["run", model, "--nonsense"], ["run", model, "--feed", "x"],
@@ -89,44 +54,6 @@ class CommandLineTest(unittest.TestCase):
             tool.send_signal(signal.SIGINT)
             answers = [json.loads(line) for line in tool.communicate(timeout=120)[0].splitlines()]
         self.assertEqual([answer["stopped"] for answer in answers], ["interrupted"] * 2)
-
-    def test_escape_sequences_do_not_reach_the_terminal(self):
-        model = self.graph(text("a\\033[2J", "\\033[2J"), node("say", "PrintV2", ["a\\033[2J"]),
-                           node("b", "Identity", ["a\\033[2J", "^say"], T="type: DT_STRING"))
-        for words in (["info"], ["shapes"], ["run", "--fetch-all", "--profile"], ["info", "--plan"],
-                      ["debug", "-ex", "step", "-ex", "continue"]):
-            done = self.call(words[0], model, *words[1:])
-            self.assertNotIn("\x1b", done.stdout + done.stderr)
-
-    def test_a_huge_tensor_is_refused(self):
-        fill = self.graph(constant("size", "DT_INT32", "int_val: 1000000", 2), constant("one", "DT_FLOAT", ""),
-                          node("huge", "Fill", ["size", "one"], T="type: DT_FLOAT"))
-        self.assertRegex(self.call("run", fill, status=1).stderr, "huge: .*limit")
-        claim = self.graph(constant("huge", "DT_FLOAT", "float_val: 1", 10**6, 10**6))
-        self.assertRegex(self.call("run", claim, status=1).stderr, "huge: .*limit")
-        self.assertIn("[1000000,1000000]", self.call("shapes", claim).stdout)
-
-    def test_a_graph_reads_only_its_own_folder(self):
-        (self.folder / "secret.txt").write_text("secret")
-        for name in ("../secret.txt", self.folder / "secret.txt", "link.txt", "own.txt"):
-            model = self.graph(text("name", name), node("read", "ReadFile", ["name"]))
-            if name == "link.txt":
-                (self.folder / "model/link.txt").symlink_to(self.folder / "secret.txt")
-            if name == "own.txt":
-                (self.folder / "model/own.txt").write_text("mine")
-                self.assertIn("mine", self.call("run", model).stdout)
-            else:
-                self.assertIn("outside", self.call("run", model, status=1).stderr)
-
-    def test_a_graph_writes_only_with_consent(self):
-        target = self.folder / "written.txt"
-        for writer in (node("write", "WriteFile", ["name", "name"]),
-                       node("write", "PrintV2", ["name"], output_stream=f"s: 'file://{target}'")):
-            model = self.graph(text("name", target), writer)
-            self.assertIn("--allow-write", self.call("run", model, "--fetch", "write", status=1).stderr)
-            self.assertFalse(target.exists())
-            self.call("run", model, "--fetch", "write", "--allow-write")
-            target.unlink()
 
     def test_the_list_of_ops_is_current(self):
         self.assertEqual(self.call("ops").stdout, (ROOT / "docs/ops.md").read_text(),

@@ -1,15 +1,12 @@
 #include "engine/io/checkpoints/checkpoint.h"
 #include "engine/io/feed.h"
-#include "engine/io/media/image.h"
-#include "engine/io/media/wav.h"
 #include "engine/io/npy.h"
+#include "engine/io/tables/table_text.h"
 #include "engine/run/session.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/histogram.h"
 #include "engine/tensor/text.h"
 #include "tests/engine/scratch.h"
-
-#include <random>
 
 using namespace gs;
 using namespace std::string_literals;
@@ -29,13 +26,6 @@ std::string npyFile(const std::string& type, const std::string& shape, const std
 std::unique_ptr<Checkpoint> openCheckpoint(const fs::path& prefix)
 {
     return Checkpoint::open(prefix, [](const std::string& file) { return file; });
-}
-
-std::string stringNode(const std::string& name, const std::string& value)
-{
-    return fmt::format(R"(node {{ name: "{}" op: "Const" attr {{ key: "dtype" value {{ type: DT_STRING }} }}
-        attr {{ key: "value" value {{ tensor {{ dtype: DT_STRING string_val: "{}" }} }} }} }})",
-                       name, value);
 }
 
 NamedTensors runGraph(const fs::path& file, const RunOptions& options)
@@ -102,6 +92,13 @@ private slots:
         }));
     }
 
+    void aSavedStringIsNoFormula()
+    {
+        const std::vector<std::string> cells{"=1+1", "+a", "-a", "@a", " =a", "\t=a", "\r=a", "a\",=b", "a\n=b", "a"};
+        QCOMPARE(tableText(Tensor::from(cells, {1, 10}), ','),
+                 "\"'=1+1\",\"'+a\",\"'-a\",\"'@a\",\"' =a\",\"'\t=a\",\"'\r=a\",\"a\"\",=b\",\"a\n=b\",\"a\"\n");
+    }
+
     void aFailedWriteLeavesTheOldFile()
     {
         const Scratch scratch;
@@ -158,7 +155,7 @@ private slots:
         fs::copy(formats / "checkpoint_v2", scratch / "");
         const std::string data = "model.ckpt.data-00000-of-00001";
         scratch.write(data, std::string(fs::file_size(scratch / data), 'x'));
-        VERIFY_REFUSED(openedResources(*openModel(scratch / ""), {}, {.readable = {scratch / ""}}),
+        VERIFY_REFUSED(openedResources(*openModel(scratch / ""), {}, {.readable = {fs::canonical(scratch / "")}}),
                        "fails its checksum");
         scratch.write("model.ckpt.index", readFile(scratch / "model.ckpt.index").substr(0, 100));
         QVERIFY(openModelFile(scratch / "").warnings.at(0).find("damaged") != std::string::npos);
@@ -190,69 +187,6 @@ private slots:
             VERIFY_REFUSED(checkpoint->read("nosuch"), "no tensor named nosuch");
         }
         QCOMPARE(Slice::parse("200 100,100").key("w"), "\0w\0\1\1\1\xc0\x64\xc0\x64"s);
-    }
-
-    void aGraphReadsOnlyItsFolderAndWritesOnlyWithConsent()
-    {
-        const Scratch scratch;
-        scratch.write("secret", "outside");
-        scratch.write("model/words", "inside");
-        fs::create_symlink(scratch / "secret", scratch / "model/link");
-        const fs::path graph = scratch.write("model/graph.pbtxt",
-                                             stringNode("name", "words") + stringNode("out", scratch / "written") + R"(
-            node { name: "read" op: "ReadFile" input: "name" }
-            node { name: "write" op: "WriteFile" input: "out" input: "read" }
-            node { name: "restore" op: "Restore" input: "name" input: "name" attr { key: "dt" value { type: DT_FLOAT } } })");
-        for (const std::string& name : {"../secret"s, "link"s, (scratch / "secret").string()}) {
-            for (const char* fetch : {"read", "restore"})
-                VERIFY_REFUSED(runGraph(graph, {.fetches = {fetch}, .feeds = {{"name", name}}}),
-                               "outside the model's folder");
-        }
-        VERIFY_REFUSED(runGraph(graph, {.fetches = {"write"}}), "--allow-write");
-        QVERIFY(!fs::exists(scratch / "written"));
-        runGraph(graph, {.fetches = {"write"}, .allowWrite = true});
-        QCOMPARE(readFile(scratch / "written"), "inside");
-    }
-
-    void damagedFilesGiveErrorsAndNeverCrash()
-    {
-        const Scratch scratch;
-        fs::copy(formats / "checkpoint_sharded", scratch / "");
-        const Tensor pixels = readFeed("random?shape=9,9,3", {"pixels", DType::UInt8});
-        writeNpy(scratch / "a.npy", pixels);
-        writeNpz(scratch / "a.npz", {{"x", pixels}});
-        const auto open = [](const fs::path& file) { openModelFile(file); };
-        const auto restore = [&](const fs::path& file) {
-            const ModelPtr model = openModel(file);
-            require(model->file().warnings.empty(), "the checkpoint is not used");
-            openedResources(*model, {}, {.readable = {scratch / ""}});
-        };
-        const auto feed = [](const fs::path& file) { readFeed("@" + file.string(), {"x"}); };
-        const std::pair<fs::path, std::function<void(const fs::path&)>> cases[] = {
-            {scratch.write("events", readFile(formats / "event_file/logs/events.out.tfevents.1700000000.example")),
-             open},
-            {scratch.write("graph", readFile(formats / "binary_graph/frozen.pb")), open},
-            {scratch / "model.ckpt.index", restore},
-            {scratch / "a.npy", feed},
-            {scratch / "a.npz", feed},
-            {scratch.write("png", encodePng(pixels)), feed},
-            {scratch.write("jpeg", encodeJpeg(pixels)), feed},
-            {scratch.write("wav", encodeWav(Tensor::zeros(DType::Float32, {20, 2}), 8000)), feed},
-            {scratch.write("csv", "Title\n\"a\";b\n1,5;(2)\n3;4%\n"), feed},
-        };
-        std::mt19937 random(1);
-        for (const auto& [file, use] : cases) {
-            const std::string whole = readFile(file);
-            int refusals = 0;
-            for (int round = 0; round < 60; ++round) {
-                std::string bytes = round % 4 == 0 ? whole.substr(0, 1 + random() % whole.size()) : whole;
-                bytes[random() % bytes.size()] = static_cast<char>(random());
-                fs::remove(file);
-                writeFileAtomically(file, bytes);
-                refusals += messageOf([&, &file = file, &use = use] { use(file); }) != "no error";
-            }
-            QVERIFY2(refusals > 0, file.c_str());
-        }
     }
 
     void theBundledClassifierKnowsItsSample()

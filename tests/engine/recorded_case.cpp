@@ -32,16 +32,23 @@ RecordedCase::RecordedCase(const std::string& folder)
     }
 }
 
+std::vector<std::string> caseFolders(const QStringList& groups)
+{
+    std::vector<std::string> folders;
+    for (const QString& group : groups) {
+        for (QDirIterator files(group, {"arrays.npz"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();)
+            folders.push_back(files.nextFileInfo().path().toStdString());
+    }
+    std::ranges::sort(folders);
+    return folders;
+}
+
 void addCaseRows(const QStringList& groups)
 {
     QTest::addColumn<QString>("folder");
-    for (const QString& group : groups) {
-        QStringList folders;
-        for (QDirIterator files(group, {"arrays.npz"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();)
-            folders << files.nextFileInfo().path();
-        folders.sort();
-        for (const QString& folder : folders)
-            QTest::newRow(qPrintable(folder.section('/', -2))) << folder;
+    for (const std::string& name : caseFolders(groups)) {
+        const QString folder = QString::fromStdString(name);
+        QTest::newRow(qPrintable(folder.section('/', -2))) << folder;
     }
 }
 

@@ -15,7 +15,9 @@ struct RecordedCase {
     std::vector<RunOptions> goodRuns; ///< Those that TensorFlow does not fail.
 };
 
-/// Adds a column "folder" to a test's data, with a row for each case that has arrays, at any depth.
+/// The cases that have arrays, at any depth.
+std::vector<std::string> caseFolders(const QStringList& groups);
+/// Adds a column "folder" to a test's data, with a row for each of them.
 void addCaseRows(const QStringList& groups);
 
 } // namespace gs
