@@ -68,6 +68,7 @@ def Pools(c):
             raw.MaxPoolGradGrad(orig_input=x, orig_output=pooled, grad=c.feed(floats(2, 5, 9, 10)), **window), **CLOSE)
     huge = {"ksize": [1, 41, 14, 1], "strides": [1, 2, 3, 1], "padding": "SAME"}
     c.check(with_gradients(raw.MaxPool(input=x, **huge), x), with_gradients(raw.AvgPool(value=x, **huge), x), **CLOSE)
+    c.check(with_gradients(tf.nn.max_pool3d(tf.reshape(x, [2, 5, 3, 3, 10]), 2, [1, 2, 1], "SAME"), x), **CLOSE)
     for with_batch in (False, True):
         output, argmax = raw.MaxPoolWithArgmax(input=x, include_batch_in_index=with_batch, **window)
         c.check(argmax, with_gradients(output, x), **CLOSE)

@@ -33,6 +33,9 @@ def BinaryEdges(c):
     x, y = c.feed(values[:, None]), c.feed(values)
     names = "Maximum Minimum FloorDiv FloorMod TruncateMod Pow DivNoNan MulNoNan Xdivy Xlogy Xlog1py Less NotEqual"
     c.check([getattr(raw, name)(x=x, y=y) for name in names.split()], raw.NextAfter(x1=x, x2=y), **CLOSE)
+    results, gradients = c.feed(np.repeat(values, 9)), c.feed(np.tile(values, 9))
+    c.check([op(y=results, dy=gradients) for op in (raw.SqrtGrad, raw.RsqrtGrad, raw.ReciprocalGrad)],
+            [op(y, np.arange(9), 10) for op in (tf.math.unsorted_segment_max, tf.math.unsorted_segment_min)], **CLOSE)
 
 
 @case

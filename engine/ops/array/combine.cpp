@@ -29,6 +29,10 @@ T combined(const T& a, const T& b)
         return b < a ? b : a;
     else if constexpr (how == Combine::Max)
         return a < b ? b : a;
+    else if constexpr (how == Combine::SegmentMin)
+        return a < b ? a : b;
+    else if constexpr (how == Combine::SegmentMax)
+        return b < a ? a : b;
     else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>)
         return b == -1 ? -a : a / b; // The lowest integer over -1 would trap.
     else
@@ -90,6 +94,10 @@ Combiner combinerFor(Combine how, DType target, const Tensor& updates)
         return combinerAmong<Combine::Multiply, Numbers>(target);
     case Combine::Min:
         return combinerAmong<Combine::Min, Join<Reals, Truth>>(target);
+    case Combine::SegmentMin:
+        return combinerAmong<Combine::SegmentMin, Reals>(target);
+    case Combine::SegmentMax:
+        return combinerAmong<Combine::SegmentMax, Reals>(target);
     case Combine::Max:
         return combinerAmong<Combine::Max, Join<Reals, Truth>>(target);
     case Combine::Divide:

@@ -5,7 +5,8 @@
 namespace gs {
 
 /// How an update meets the value that is already there.
-enum class Combine { Assign, Add, Subtract, Multiply, Divide, Min, Max };
+/// When either value is NaN, Min and Max keep the old one, and their Segment forms take the new, as in TensorFlow.
+enum class Combine { Assign, Add, Subtract, Multiply, Divide, Min, Max, SegmentMin, SegmentMax };
 
 /// Combines `count` elements in place. A `sourceStep` of 0 repeats one element. It never throws.
 using Combiner = void (*)(std::byte* target, const std::byte* source, int64_t count, int64_t sourceStep);

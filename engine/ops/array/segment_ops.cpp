@@ -17,10 +17,11 @@ Tensor neutralValue(Combine how, DType dtype)
         return cast(Tensor::scalar(how == Combine::Add ? 0 : 1), dtype);
     if (dtype == DType::Half || dtype == DType::BFloat16) {
         const double highest = dtype == DType::Half ? 0x1.ffcp15 : 0x1.fep127;
-        return cast(Tensor::scalar(how == Combine::Min ? highest : -highest), dtype);
+        return cast(Tensor::scalar(how == Combine::SegmentMin ? highest : -highest), dtype);
     }
     return dispatch<Reals>(dtype, [&]<class T>() {
-        return Tensor::scalar(how == Combine::Min ? std::numeric_limits<T>::max() : std::numeric_limits<T>::lowest());
+        return Tensor::scalar(how == Combine::SegmentMin ? std::numeric_limits<T>::max()
+                                                         : std::numeric_limits<T>::lowest());
     });
 }
 
@@ -83,7 +84,7 @@ struct Segment {
         const Tensor rows = cast(gathers() ? slicesAt(call.in(0), 0, call.in(1)) : call.in(0), working);
         const int64_t rowSize = sizeOfAxes(shape, 1);
         // The first sorted ops leave 0, not the lowest or highest number, in a segment without rows.
-        const bool startsFromRows = countInput < 0 && (how == Combine::Min || how == Combine::Max);
+        const bool startsFromRows = countInput < 0 && (how == Combine::SegmentMin || how == Combine::SegmentMax);
         Tensor result = repeated(cast(neutralValue(startsFromRows ? Combine::Add : how, dtype), working), shape);
         if (startsFromRows)
             combineRows(result, ids, rowSize, rows, Combine::Assign);
@@ -159,8 +160,8 @@ void addSegmentOps(OpRegistry& ops)
     ops.add({
         opFrom<Segment>("SegmentSum", Combine::Add),
         opFrom<Segment>("SegmentProd", Combine::Multiply),
-        opFrom<Segment>("SegmentMin", Combine::Min),
-        opFrom<Segment>("SegmentMax", Combine::Max),
+        opFrom<Segment>("SegmentMin", Combine::SegmentMin),
+        opFrom<Segment>("SegmentMax", Combine::SegmentMax),
         opFrom<Segment>("SegmentMean", Combine::Add, Scaling::Mean),
         opFrom<Segment>("SparseSegmentSqrtN", Combine::Add, Scaling::RootOfCount),
         opFrom<SparseSegmentGrad>("SparseSegmentSumGrad", Scaling::None),

@@ -83,13 +83,6 @@ constexpr auto power = []<class T>(T x, T y) {
     }
 };
 
-/// `value`, but zero wherever `guard` is zero.
-template <class T>
-T zeroWith(T guard, T value)
-{
-    return choose(guard == T(0), T(0), value);
-}
-
 } // namespace
 
 void addArithmeticOps(OpRegistry& ops)
@@ -108,11 +101,12 @@ void addArithmeticOps(OpRegistry& ops)
         binary<WideReals>("Minimum", [](auto x, auto y) { return smaller(x, y); }),
         binary<Join<Analytic, Types<int64_t>>>("SquaredDifference",
                                                [](auto x, auto y) { return math::conj(x - y) * (x - y); }),
-        binary<Analytic>("DivNoNan", [](auto x, auto y) { return zeroWith(y, x / y); }),
-        binary<Analytic>("MulNoNan", [](auto x, auto y) { return zeroWith(y, x * y); }),
-        binary<Analytic>("Xdivy", [](auto x, auto y) { return zeroWith(x, x / y); }),
-        binary<Analytic, Cost::Polynomial>("Xlogy", [](auto x, auto y) { return zeroWith(x, x * math::log(y)); }),
-        binary<Analytic, Cost::Polynomial>("Xlog1py", [](auto x, auto y) { return zeroWith(x, x * math::log1p(y)); }),
+        binary<Analytic>("DivNoNan", [](auto x, auto y) { return math::zeroWith(y, x / y); }),
+        binary<Analytic>("MulNoNan", [](auto x, auto y) { return math::zeroWith(y, x * y); }),
+        binary<Analytic>("Xdivy", [](auto x, auto y) { return math::zeroWith(x, x / y); }),
+        binary<Analytic, Cost::Polynomial>("Xlogy", [](auto x, auto y) { return math::zeroWith(x, x * math::log(y)); }),
+        binary<Analytic, Cost::Polynomial>("Xlog1py",
+                                           [](auto x, auto y) { return math::zeroWith(x, x * math::log1p(y)); }),
         binary<Floats, Cost::Polynomial>("Atan2", [](auto y, auto x) { return std::atan2(y, x); }),
         binary<Floats, Cost::Library>("NextAfter", [](auto x, auto y) { return std::nextafter(x, y); }),
     });

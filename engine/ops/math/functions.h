@@ -167,6 +167,13 @@ inline float erf(float x)
     return choose(std::abs(x) > 3.8F, std::copysign(1.0F, x), clamped(x * odd / even, -1.0F, 1.0F));
 }
 
+/// `value`, but zero wherever `guard` is zero.
+template <class T>
+T zeroWith(T guard, T value)
+{
+    return choose(guard == T(0), T(0), value);
+}
+
 /// The compiler vectorises rint, but not floor.
 template <class T>
 T floor(T x)

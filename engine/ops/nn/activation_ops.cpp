@@ -56,9 +56,11 @@ void addFunctionGradients(OpRegistry& ops)
     ops.add({
         pairwise<Analytic>("TanhGrad", []<class T>(T y, T dy) { return dy * (T(1) - y * y); }),
         pairwise<Analytic>("SigmoidGrad", []<class T>(T y, T dy) { return dy * y * (T(1) - y); }),
-        pairwise<Analytic>("SqrtGrad", []<class T>(T y, T dy) { return T(0.5) * dy / conj(y); }),
-        pairwise<Analytic>("RsqrtGrad", []<class T>(T y, T dy) { return T(-0.5) * (dy * conj(y)) * conj(y * y); }),
-        pairwise<Analytic>("ReciprocalGrad", [](auto y, auto dy) { return -dy * conj(y * y); }),
+        // Where no gradient arrives, an infinite slope makes no NaN.
+        pairwise<Analytic>("SqrtGrad", []<class T>(T y, T dy) { return math::zeroWith(dy, T(0.5) * dy / conj(y)); }),
+        pairwise<Analytic>(
+            "RsqrtGrad", []<class T>(T y, T dy) { return math::zeroWith(dy, T(-0.5) * (dy * conj(y)) * conj(y * y)); }),
+        pairwise<Analytic>("ReciprocalGrad", [](auto y, auto dy) { return math::zeroWith(dy, -dy * conj(y * y)); }),
     });
     ops.alias("ReciprocalGrad", {"InvGrad"});
 }

@@ -206,6 +206,30 @@ void maxPoolGrad(Call& call, const Pool& pool)
     });
 }
 
+/// In three dimensions, TensorFlow gives a window's gradient to each element that ties for its maximum.
+template <class T>
+void maxPool3DGrad(Call& call, const Pool& pool)
+{
+    constexpr T tieWithin = 1e-5;
+    const Tensor input = cast(call.in(0), dtypeOf<T>);
+    const Window window = pool.over(input.shape());
+    Tensor maxima(dtypeOf<T>, pool.outputShape(window));
+    expectGradientShape(call.in(2).shape(), maxima.shape());
+    maxWindows(input, window, maxima);
+    call.out() = Tensor::zeros(dtypeOf<T>, input.shape());
+    const T* values = input.data<T>();
+    const T* maximum = maxima.data<T>();
+    const T* gradient = call.in(2).data<T>();
+    T* result = call.out().mutableData<T>();
+    const int64_t channels = window.channels;
+    forEachOutputPixel(window, [&](int64_t pixel) {
+        window.forEachTap(pixel, [=](int64_t, int64_t source) {
+            for (int64_t from = pixel * channels, to = source * channels; from < (pixel + 1) * channels; ++from, ++to)
+                result[to] += choose(std::abs(values[to] - maximum[from]) < tieWithin, gradient[from], T(0));
+        });
+    });
+}
+
 Kernel maxPoolWithArgmax(const Node& node)
 {
     return pooling<Ordered>(node, {0}, [&]<class T>() {
@@ -282,6 +306,11 @@ void addPoolingOps(OpRegistry& ops)
          [](const Node& node) { return pooling<Floats>(node, {1}, []<class T>() { return avgPoolGrad<T>; }); },
          [](Inference& in) { in.set(0, in.asShape(0).withRank(imageRank(in.node()))); }},
         {"MaxPoolGrad", maxPoolGradKernel<1>, inputShape},
+        {"MaxPool3DGrad",
+         [](const Node& node) {
+             return pooling<Floats>(node, {0, 2}, []<class T>() { return maxPool3DGrad<T>; });
+         },
+         inputShape},
         {"MaxPoolGradGrad", maxPoolGradKernel<2>, poolShape},
         {"MaxPoolWithArgmax", maxPoolWithArgmax, poolShape},
         {"MaxPoolGradWithArgmax", maxPoolGradWithArgmax, inputShape},
@@ -289,7 +318,7 @@ void addPoolingOps(OpRegistry& ops)
     ops.alias("MaxPool", {"MaxPoolV2", "MaxPool3D"});
     ops.alias("AvgPool", {"AvgPool3D"});
     ops.alias("AvgPoolGrad", {"AvgPool3DGrad"});
-    ops.alias("MaxPoolGrad", {"MaxPoolGradV2", "MaxPool3DGrad"});
+    ops.alias("MaxPoolGrad", {"MaxPoolGradV2"});
     ops.alias("MaxPoolGradGrad", {"MaxPoolGradGradV2", "MaxPool3DGradGrad"});
 }
 
