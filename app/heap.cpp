@@ -41,4 +41,10 @@ void capHeap()
 #endif
 }
 
+void giveThreadsTheirOwnHeaps()
+{
+    constexpr int mostHeaps = 32;
+    mallopt(M_ARENA_MAX, mostHeaps);
+}
+
 } // namespace gs

@@ -9,4 +9,8 @@ void tuneHeap();
 /// This catches what the tensors' own limit does not count: strings, lists, tables and the graph itself.
 void capHeap();
 
+/// For the window, whose thread would otherwise wait for the one heap while others fill or empty it.
+/// Call it before there is a second thread.
+void giveThreadsTheirOwnHeaps();
+
 } // namespace gs

@@ -1,3 +1,4 @@
+#include "app/heap.h"
 #include "app/model_arguments.h"
 #include "app/subcommands.h"
 #include "engine/io/files.h"
@@ -59,6 +60,7 @@ void saveScreenshot(MainWindow& window, const std::string& file)
 
 int runWindow(const WindowArguments& arguments)
 {
+    giveThreadsTheirOwnHeaps();
     QCoreApplication::setOrganizationName("graphstep");
     QCoreApplication::setApplicationName("graphstep");
     QCoreApplication::setApplicationVersion(GRAPHSTEP_VERSION);

@@ -102,7 +102,7 @@ def window(bench: Bench) -> None:
         time_actions(f"a tensor of {3 * side * side:,} elements", "tensor", bench.model("photo"), f"side={side}")
     for steps in (100, 1_000_000):
         time_actions(f"a loop of {steps:,} iterations", "history", bench.model("counter_v1"), f"steps={steps}")
-    for ops in (10, 20_000):
+    for ops in (10, 5000):
         script = bench.scratch / "chain.py"
         script.write_text("import tensorflow as tf\nx = tf.constant(1.0)\n" + "x = tf.tanh(x); print(x)\n" * ops
                           + "print(tf.Session().run(x))\n")

@@ -202,6 +202,7 @@ try {
         {"graph", &Bench::graph}, {"tensor", &Bench::tensor}, {"history", &Bench::history}, {"script", &Bench::script}};
     require(argc >= 3 && parts.contains(argv[1]), "usage: window_bench graph|tensor|history|script FILE [INPUT=VALUE]");
     tuneHeap();
+    giveThreadsTheirOwnHeaps();
     const QApplication application(argc, argv);
     Project settings;
     for (const QString& feed : QApplication::arguments().mid(3))
