@@ -185,6 +185,9 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(isOffered(), 60'000);
         QTest::keyClick(&user.editor(), Qt::Key_Tab);
         QCOMPARE(user.editor().text(1), "tf.nn.log_softmax");
+
+        QTest::keyClicks(&user.editor(), ", tf.function\r");
+        QCOMPARE(user.editor().text(1), "tf.nn.log_softmax, tf.function\n");
     }
 
     void examplesShowTheirScripts()

@@ -204,6 +204,17 @@ private slots:
         QCOMPARE(user.stop().reason, StopReason::Finished);
     }
 
+    void aFailureGoesOnceItsFeedIsMended()
+    {
+        WindowDriver user;
+        user.drop(fixture("ui/data/layer.pbtxt"));
+        user.type("Feed for x", "[[1, 2, 3]]");
+        user.press({"F5"});
+        QVERIFY(user.notice("File notice").contains("[1,3]"));
+        user.type("Feed for x", "[[1, 2]]");
+        QCOMPARE(user.notice("File notice"), "");
+    }
+
     void feedsAFileDroppedOnANode()
     {
         WindowDriver user;

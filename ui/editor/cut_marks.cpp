@@ -5,6 +5,16 @@
 
 namespace gs {
 
+namespace {
+
+/// The picture goes to the new end, since what it showed may be gone.
+EditOutcome outcomeOf(const build::Cut& ends)
+{
+    return {ends.outputs.empty() ? "" : std::string(build::nodeNamedIn(ends.outputs.front()))};
+}
+
+} // namespace
+
 CutMarks::CutMarks(Editor& editor)
     : QObject(&editor)
     , m_editor(editor)
@@ -73,7 +83,7 @@ void CutMarks::cut()
     m_editor.focus().view().viewport()->setFocus();
     m_editor.apply("Cut", [ends = endsOf(m_marks)](build::Draft& draft) {
         build::cut(draft, ends);
-        return EditOutcome{};
+        return outcomeOf(ends);
     });
 }
 
@@ -83,7 +93,7 @@ void CutMarks::freeze()
     m_editor.apply("Freeze",
                    [ends = endsOf(m_marks), moment = m_editor.session().snapshot()->moment](build::Draft& draft) {
                        build::freeze(draft, ends, moment->state.resources);
-                       return EditOutcome{};
+                       return outcomeOf(ends);
                    });
 }
 

@@ -286,7 +286,7 @@ void fillPlot(QCustomPlot& plot, const PlotData& data, const Theme& theme)
     const bool hasWholeX = std::ranges::all_of(data.series, [](const Series& series) {
         return std::ranges::all_of(std::span(series.x).first(std::min(series.x.size(), mostDrawnPoints)), isWhole);
     });
-    plot.setBackground(theme.surface);
+    plot.setBackground(theme.palette().base());
     setUpAxis(*plot.xAxis, data.xLabel, data.logX && !isHeatmap, hasWholeX, theme);
     setUpAxis(*plot.yAxis, isHeatmap && data.yLabel == "value" ? "" : data.yLabel, data.logY && !isHeatmap, false,
               theme);

@@ -65,6 +65,16 @@ ScriptEditor::ScriptEditor(QWidget* parent)
     setWrapIndentMode(WrapIndentIndented);
     setAutoCompletionSource(AcsAll);
     setAutoCompletionThreshold(3);
+    // Once a word is typed in full, Enter must begin a new line and not just close the list.
+    connect(this, &QsciScintilla::SCN_CHARADDED, this, [this] {
+        if (!isListActive())
+            return;
+        QByteArray offered(SendScintilla(SCI_AUTOCGETCURRENTTEXT), '\0');
+        SendScintilla(SCI_AUTOCGETCURRENTTEXT, 0UL, static_cast<void*>(offered.data()));
+        const int end = static_cast<int>(SendScintilla(SCI_GETCURRENTPOS));
+        if (text(static_cast<int>(SendScintilla(SCI_WORDSTARTPOSITION, end, 1L)), end) == offered)
+            cancelList();
+    });
     setAnnotationDisplay(AnnotationIndented);
     setMarginLineNumbers(Numbers, true);
     setMarginWidth(Numbers, "0000");

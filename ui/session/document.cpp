@@ -87,7 +87,7 @@ Document open(const OpenRequest& request)
     Project& project = document.project = isComplete ? *settings : settingsFor(request, document, file);
     project.model = file;
     if (project.run.folder.empty())
-        project.run.folder = std::filesystem::current_path();
+        project.run.folder = toPath(QDir::currentPath()); // Empty if it has been removed.
     const Summary& summary = document.model->summary();
     document.model->shapes();
     document.model = disposable(document.model);

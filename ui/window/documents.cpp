@@ -160,7 +160,7 @@ void Documents::adoptEdited(ModelPtr model, const std::function<void(Project&)>&
         edit(document.project);
     } else {
         document.project.model = document.model->file().path;
-        document.project.run.folder = std::filesystem::current_path();
+        document.project.run.folder = toPath(QDir::currentPath());
     }
     cancel();
     m_isReloading = bool(edit);

@@ -133,8 +133,15 @@ void MainWindow::buildCentre()
     column->addWidget(m_pages, 1);
 
     connect(&m_documents, &Documents::noticed, m_notice, &NoticeBar::post);
-    connect(&m_session, &DebugSession::failed, m_notice, [this](const QString& message) {
+    // A failure is out of date once the feeds or fetches are others.
+    const auto failure = std::make_shared<std::pair<QString, std::weak_ptr<const RunSetup>>>();
+    connect(&m_session, &DebugSession::failed, m_notice, [this, failure](const QString& message) {
         m_notice->post({Notice::Kind::Error, message});
+        *failure = {m_notice->text(), m_session.snapshot()->setup};
+    });
+    connect(&m_session, &DebugSession::changed, m_notice, [this, failure] {
+        if (m_notice->text() == failure->first && m_session.snapshot()->setup != failure->second.lock())
+            m_notice->hide();
     });
     connect(&m_session, &DebugSession::stopped, m_notice, [this] { m_notice->dismissUnlessOffering(); });
 }

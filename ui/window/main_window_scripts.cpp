@@ -39,6 +39,8 @@ void MainWindow::followScripts()
         const QResource source(":/examples/" + name);
         if (example && source.isValid())
             script().accompany(name, source.uncompressedData());
+        else if (m_script && m_script->isVisible())
+            m_docks.raise("Feeds");
     });
 }
 
