@@ -71,6 +71,14 @@ class CommandLineTest(ProgramTest):
             with self.subTest(words):
                 self.call(*words)
 
+    def test_commands_in_the_docs_that_open_an_example_work(self):
+        commands = [shlex.split(line, comments=True)[1:] for page in sorted((ROOT / "docs").glob("*.md"))
+                    for line in re.findall(r"^graphstep --example .*", page.read_text(), re.MULTILINE)]
+        self.assertGreater(len(commands), 4)
+        for words in commands:
+            with self.subTest(words):
+                self.call(*words, *([] if "--screenshot" in words else ["--screenshot", "window.png"]))
+
 
 if __name__ == "__main__":
     unittest.main()
