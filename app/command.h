@@ -18,18 +18,22 @@ class Command {
 public:
     enum Presence { Optional, Required };
 
-    /// The program itself.
-    explicit Command(const std::string& description);
+    /// The program itself. `examples` are commands on the bundled files, a line each, for the end of its help.
+    Command(const std::string& description, const std::string& examples);
     ~Command();
 
-    /// `example` is shown at the end of its help.
-    Command& addSubcommand(const std::string& name, const std::string& description, const std::string& example);
+    Command& addSubcommand(const std::string& name, const std::string& description, const std::string& examples);
 
-    /// A name without dashes is positional. T is std::string, int, uint64_t, double, or
+    /// A name without dashes is positional. T is std::string, a double that is not negative, or
     /// std::vector<std::string> for an option that may be repeated. `value` must outlive the parse.
     template <class T>
     void option(const std::string& name, T& value, const std::string& placeholder, const std::string& help,
                 Presence presence = Optional);
+    /// A file to write, whose name must have one of those endings.
+    void outputOption(const std::string& name, std::string& value, const std::vector<std::string>& endings,
+                      const std::string& help, Presence presence = Optional);
+    /// A whole number from `least` up.
+    void countOption(const std::string& name, int& value, int least, const std::string& help);
     void flag(const std::string& name, bool& value, const std::string& help);
 
     /// The action gives the exit status. An Error that it throws is printed, and gives Failure.
@@ -39,6 +43,9 @@ public:
 
 private:
     explicit Command(CLI::App* app);
+    Command& chosen();
+    void checkSubcommand(const std::string& word) const;
+    void checkLeftovers() const;
 
     std::unique_ptr<CLI::App> m_root;
     CLI::App* m_app;

@@ -45,8 +45,8 @@ void printEnds(const Model& model, std::string_view title, const std::vector<End
 
 int convert(const ConvertArguments& arguments)
 {
-    if (const fs::path suffix = fs::path(arguments.out).extension(); suffix != ".pb" && suffix != ".pbtxt")
-        throw UsageError("--out must end in .pb or .pbtxt");
+    if (!arguments.inits.empty() && !arguments.freeze)
+        throw UsageError("--init has an effect only with --freeze");
     const Project project = arguments.project();
     const ModelPtr original = openModelOf(project);
     checkDestination(arguments, *original);
@@ -75,16 +75,17 @@ int convert(const ConvertArguments& arguments)
 void addConvertCommand(Command& program)
 {
     const auto arguments = std::make_shared<ConvertArguments>();
-    Command& command = program.addSubcommand("convert", "Save a model as a GraphDef, optionally frozen and cut",
-                                             "graphstep convert saved_model/ --freeze --out frozen.pb");
+    Command& command =
+        program.addSubcommand("convert", "Save a model as a GraphDef, optionally frozen and cut",
+                              "graphstep convert training.pbtxt --freeze --init init --output loss --out frozen.pb");
     arguments->addModelOptions(command);
-    command.option("--out", arguments->out, "FILE", "The .pb or .pbtxt to write", Command::Required);
+    command.outputOption("-o,--out", arguments->out, {"pb", "pbtxt"}, "The file to write", Command::Required);
     command.option("--input", arguments->cut.inputs, "TENSOR", "Cut here, and make the tensor a placeholder");
     command.option("--output", arguments->cut.outputs, "TENSOR", "Keep only what these need");
     command.option("--signature", arguments->cut.signature, "KEY", "Keep only what this signature needs");
     command.flag("--freeze", arguments->freeze, "Turn variables into constants, and inline calls");
     command.option("--init", arguments->inits, "OP", "Run this before freezing, to give variables their values");
-    command.option("--batch", arguments->batch, "N", "Set the inputs' batch size; -1 means any");
+    command.countOption("--batch", arguments->batch, -1, "Set the inputs' batch size; -1 means any");
     command.flag("--force", arguments->force, "Allow --out to be the model itself");
     command.onRun([arguments] { return convert(*arguments); });
 }

@@ -15,7 +15,7 @@ namespace {
 struct DebugArguments : ModelArguments {
     std::vector<std::string> commands;
     bool json = false;
-    uint64_t budgetMegabytes = Debugger::defaultBudget >> 20;
+    int budgetMegabytes = Debugger::defaultBudget >> 20;
 };
 
 /// For the signal handler and the line editor, which take plain functions.
@@ -84,7 +84,7 @@ private:
 int debugModel(const DebugArguments& arguments)
 {
     const Project project = arguments.project();
-    Debugger debugger(openModelOf(project), project.run, printToStandardError, arguments.budgetMegabytes << 20);
+    Debugger debugger(openModelOf(project), project.run, printToStandardError, size_t(arguments.budgetMegabytes) << 20);
     for (const std::string& misfit : applyProject(project, debugger))
         fmt::print(stderr, "graphstep: warning: {}\n", printableLines(misfit));
     Terminal terminal(debugger, arguments.json ? Format::Json : Format::Text);
@@ -108,13 +108,13 @@ void addDebugCommand(Command& program)
     const auto arguments = std::make_shared<DebugArguments>();
     Command& command = program.addSubcommand(
         "debug", "Step through a model in the terminal",
-        "graphstep debug model.pb -ex 'break while/add iteration 3' -ex run -ex 'print while/add'");
+        "graphstep debug loop.pbtxt -ex 'break while/add iteration 3' -ex run -ex 'print while/add'");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
     command.option("--ex", arguments->commands, "CMD",
                    "A console command, also spelled -ex. Without any, they are read from standard input");
-    command.option("--budget", arguments->budgetMegabytes, "MB",
-                   "Memory for the saved states that going back uses (default: 512)");
+    command.countOption("--budget", arguments->budgetMegabytes, 0,
+                        "Megabytes for the saved states that going back uses (default: 512)");
     command.flag("--json", arguments->json, "Answer each command with one line of JSON");
     command.onRun([arguments] { return debugModel(*arguments); });
 }

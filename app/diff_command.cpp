@@ -84,7 +84,7 @@ void addDiffCommand(Command& program)
 {
     const auto arguments = std::make_shared<DiffArguments>();
     Command& command = program.addSubcommand("diff", "Find where two models first disagree",
-                                             "graphstep diff model.ckpt.meta frozen.pb --feed x=@input.npy");
+                                             "graphstep diff add_one.pbtxt add_one.pbtxt --feed x=random");
     arguments->addModelOptions(command);
     command.option("OTHER", arguments->other, "PATH", "Another model, or an .npz of expected tensors",
                    Command::Required);

@@ -44,7 +44,8 @@ ViewState chosenState(const ExportArguments& arguments, const Project& project)
     if (!arguments.colour.empty()) {
         const auto found = std::ranges::find(colouringNames, arguments.colour);
         if (found == std::end(colouringNames))
-            throw UsageError(fmt::format("--colour takes one of {}", fmt::join(colouringNames, ", ")));
+            throw UsageError(
+                fmt::format("--colour takes {}, not {}", fmt::join(colouringNames, ", "), arguments.colour));
         state.colouring = static_cast<Colouring>(found - colouringNames);
     }
     return state;
@@ -111,16 +112,17 @@ void addExportCommand(Command& program)
 {
     const auto arguments = std::make_shared<ExportArguments>();
     Command& command = program.addSubcommand("export", "Draw the graph as the window does",
-                                             "graphstep export model.pb --out graph.svg --expand rnn/while");
+                                             "graphstep export scopes.pbtxt --depth 2 --out graph.svg");
     arguments->addModelOptions(command);
-    command.option("--out", arguments->out, "FILE", "An .svg, .png, .pdf or .dot file", Command::Required);
-    command.option("--depth", arguments->depth, "N", "Open N levels of scopes, in place of the first view");
+    command.outputOption("-o,--out", arguments->out, {"svg", "png", "pdf", "dot"}, "The file to write",
+                         Command::Required);
+    command.countOption("--depth", arguments->depth, 0, "Open N levels of scopes, in place of the first view");
     command.option("--expand", arguments->expanded, "SCOPE", "Open this scope, loop or call");
     command.option("--collapse", arguments->collapsed, "SCOPE", "Close it");
     command.option("--only", arguments->only, "SCOPE", "Draw nothing but this scope");
     command.option("--from", arguments->from, "NODE", "Draw only what this node or scope feeds");
     command.option("--to", arguments->to, "NODE", "Draw only what feeds this node or scope");
-    command.option("--colour", arguments->colour, "BY", fmt::format("{}", fmt::join(colouringNames, ", ")));
+    command.option("--colour,--color", arguments->colour, "BY", fmt::format("{}", fmt::join(colouringNames, ", ")));
     command.flag("--left-to-right", arguments->isLeftToRight, "Let data flow to the right");
     command.flag("--dark", arguments->isDark, "Use the dark theme");
     command.flag("--no-asides", arguments->hidesAsides, "Leave out savers, initializers, summaries and training");

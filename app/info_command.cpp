@@ -125,8 +125,8 @@ void printInfo(const Model& model)
 void addInfoCommand(Command& program)
 {
     const auto arguments = std::make_shared<InfoArguments>();
-    Command& command =
-        program.addSubcommand("info", "Show a model's inputs, outputs, parameters and ops", "graphstep info model.pb");
+    Command& command = program.addSubcommand("info", "Show a model's inputs, outputs, parameters and ops",
+                                             "graphstep info shapes_classifier.pb");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
     command.flag("--json", arguments->json, "Print JSON");

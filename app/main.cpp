@@ -21,7 +21,9 @@ int main(int argc, char** argv)
     gs::capHeap();
     qInstallMessageHandler(printQtMessage);
 
-    gs::Command program("GraphStep: a debugger and visualizer for TensorFlow graphs.");
+    gs::Command program("GraphStep: a debugger and visualizer for TensorFlow graphs.",
+                        "graphstep loop.pbtxt\n"
+                        "graphstep --example loop -ex 'break while/add' -ex run --screenshot window.png");
     gs::addWindowCommand(program);
     gs::addInfoCommand(program);
     gs::addShapesCommand(program);

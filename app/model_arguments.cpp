@@ -46,7 +46,10 @@ Project readProjectAloud(const std::filesystem::path& file)
 
 void ModelArguments::addModelOptions(Command& command, Command::Presence presence)
 {
-    command.option("MODEL", m_file, "PATH", "A model's file or folder, or a .graphstep project", presence);
+    command.option("MODEL", m_file, "PATH",
+                   presence == Command::Required ? "A model's file or folder, or a .graphstep project"
+                                                 : "A model's file or folder, a .graphstep project, or a .py script",
+                   presence);
     command.option("--tags", m_open.tags, "A,B", "A SavedModel's tag set (default: serve, else the first)");
     command.option("--log-run", m_open.logRun, "NAME", "The run to open in a log folder");
     command.option("--checkpoint", m_open.checkpoint, "PREFIX", "The checkpoint to take variables from");
@@ -92,6 +95,9 @@ Project ModelArguments::project() const
 
 ModelPtr openModelOf(const Project& project)
 {
+    if (project.model.extension() == ".py")
+        throw Error(fmt::format("{} is a script, not a model", project.model.string()),
+                    "Run it with `graphstep script`, or open it in the window.");
     ModelPtr model = openModel(project.model, project.open);
     for (const std::string& warning : model->file().warnings)
         fmt::print(stderr, "graphstep: warning: {}\n", printable(warning));

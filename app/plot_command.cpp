@@ -188,8 +188,6 @@ PlotData computePlot(const PlotArguments& arguments)
 
 int plotModel(const PlotArguments& arguments)
 {
-    if (arguments.repeat < 1)
-        throw UsageError("--repeat takes a number of runs, from 1 up");
     kindOf(arguments);
     PlotData data = computePlot(arguments);
     data.logX = arguments.logX;
@@ -206,15 +204,15 @@ int plotModel(const PlotArguments& arguments)
 void addPlotCommand(Command& program)
 {
     const auto arguments = std::make_shared<PlotArguments>();
-    Command& command =
-        program.addSubcommand("plot", "Run a model, and plot its results or a loop's values",
-                              "graphstep plot model.pb --feed 'x=linspace(-3,3,100)' --x x --fetch y --out y.png");
+    Command& command = program.addSubcommand("plot", "Run a model, and plot its results or a loop's values",
+                                             "graphstep plot gaussian.pbtxt --x x --out curve.png\n"
+                                             "graphstep plot loop.pbtxt --fetch while/add --out iterations.svg");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
-    command.option("--out", arguments->out, "F.png|svg|pdf", "The file to write", Command::Required);
+    command.outputOption("-o,--out", arguments->out, {"png", "svg", "pdf"}, "The file to write", Command::Required);
     command.option("--x", arguments->x, "TENSOR", "Plot against this (default: the index, or a loop's iteration)");
     command.option("--kind", arguments->kind, "KIND", "line, scatter, bar, histogram or heatmap (default: what suits)");
-    command.option("--repeat", arguments->repeat, "N", "Run N times, keeping variables, and plot against the step");
+    command.countOption("--repeat", arguments->repeat, 1, "Run N times, keeping variables, and plot against the step");
     command.option("--title", arguments->title, "TEXT", "The title (default: the fetches)");
     command.flag("--log-x", arguments->logX, "Use a logarithmic x axis");
     command.flag("--log-y", arguments->logY, "Use a logarithmic y axis");

@@ -66,8 +66,6 @@ double medianOfLater(std::vector<double> seconds)
 
 int runModel(const RunArguments& arguments)
 {
-    if (arguments.repeat < 0)
-        throw UsageError("--repeat takes a number of runs, from 1 up");
     Stopwatch watch;
     const Project project = arguments.project();
     const ModelPtr model = openModelOf(project);
@@ -122,11 +120,12 @@ void addRunCommand(Command& program)
     const auto arguments = std::make_shared<RunArguments>();
     Command& command =
         program.addSubcommand("run", "Run a model, and print or save its results",
-                              "graphstep run model.pb --feed x=@input.npy --fetch logits --out results.npz");
+                              "graphstep run add_one.pbtxt --feed 'x=[1, 2, 3, 4, 5]'\n"
+                              "graphstep run shapes_classifier.pb --feed image=@shapes_sample.png --out results.npz");
     arguments->addModelOptions(command);
     arguments->addRunOptions(command);
-    command.option("--out", arguments->out, "F.npz", "Save the fetches instead of printing them");
-    command.option("--repeat", arguments->repeat, "N", "Run N times, keeping variables, and give the times");
+    command.outputOption("-o,--out", arguments->out, {"npz"}, "Save the fetches instead of printing them");
+    command.countOption("--repeat", arguments->repeat, 1, "Run N times, keeping variables, and give the times");
     command.flag("--profile", arguments->profile, "Time the last run by op, op type and scope");
     command.flag("--json", arguments->json, "Print JSON");
     command.onRun([arguments] { return runModel(*arguments); });

@@ -27,7 +27,7 @@ public:
 
 int run(script::Script& script)
 {
-    if (script.generation < 0 || script.generation > 2)
+    if (script.generation > 2)
         throw UsageError(fmt::format("--tf takes 1 or 2, not {}", script.generation));
     script.source = readFile(script.file);
     const auto host = std::make_shared<TerminalHost>();
@@ -42,9 +42,10 @@ void addScriptCommand(Command& program)
 {
     const auto script = std::make_shared<script::Script>();
     Command& command =
-        program.addSubcommand("script", "Run a TensorFlow script, without TensorFlow.", "graphstep script gaussian.py");
-    command.option("file", script->file, "FILE.py", "The Python file", Command::Required);
-    command.option("--tf", script->generation, "1|2", "What `import tensorflow` gives (default: by the names it uses)");
+        program.addSubcommand("script", "Run a TensorFlow script, without TensorFlow", "graphstep script training.py");
+    command.option("FILE", script->file, "PATH", "The Python file", Command::Required);
+    command.countOption("--tf", script->generation, 1,
+                        "The generation of TensorFlow, 1 or 2 (default: by the names used)");
     command.onRun([script] { return run(*script); });
 }
 

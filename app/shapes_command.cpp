@@ -38,8 +38,8 @@ void printShapes(const Model& model, bool asJson)
 void addShapesCommand(Command& program)
 {
     const auto arguments = std::make_shared<ShapesArguments>();
-    Command& command =
-        program.addSubcommand("shapes", "List every tensor's dtype and static shape", "graphstep shapes model.pb");
+    Command& command = program.addSubcommand("shapes", "List every tensor's dtype and static shape",
+                                             "graphstep shapes static_and_dynamic.pbtxt");
     arguments->addModelOptions(command);
     command.flag("--json", arguments->json, "Print JSON");
     command.onRun([arguments] {

@@ -122,8 +122,8 @@ void addWindowCommand(Command& program)
     arguments->model.addRunOptions(program);
     program.option("--example", arguments->example, "NAME", "Open a bundled example, such as loop");
     program.option("--ex", arguments->commands, "CMD", "A console command to do once the model is open (also -ex)");
-    program.option("--screenshot", arguments->screenshot, "F.png",
-                   "Save a picture of the window once it is complete, and quit");
+    program.outputOption("--screenshot", arguments->screenshot, {"png"},
+                         "Save a picture of the window once it is complete, and quit");
     program.onRun([arguments] { return runWindow(*arguments); });
 }
 

@@ -2,7 +2,9 @@
 include(GNUInstallDirs)
 
 install(TARGETS graphstep graphstep-layout)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/graphstep)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION share/graphstep)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/graphstep)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/examples ${PROJECT_BINARY_DIR}/share/graphstep/examples SYMBOLIC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
 install(FILES graphstep.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
@@ -10,13 +12,14 @@ install(FILES graphstep.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/graphstep.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(FILES completion.bash RENAME graphstep DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
-function(install_compressed source name destination)
-    add_custom_command(OUTPUT ${name}.gz COMMAND gzip -9nc ${source} > ${name}.gz DEPENDS ${source})
-    add_custom_target(compress_${name} ALL DEPENDS ${name}.gz)
-    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz DESTINATION ${destination})
-endfunction()
-install_compressed(${CMAKE_CURRENT_SOURCE_DIR}/graphstep.1 graphstep.1 ${CMAKE_INSTALL_MANDIR}/man1)
-install_compressed(${PROJECT_SOURCE_DIR}/CHANGELOG.md changelog ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
+add_custom_command(OUTPUT graphstep.1.gz changelog.gz
+    COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_manual.py $<TARGET_FILE:graphstep> > graphstep.1
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/CHANGELOG.md changelog
+    COMMAND gzip -9nf graphstep.1 changelog
+    DEPENDS graphstep make_manual.py ${PROJECT_SOURCE_DIR}/CHANGELOG.md VERBATIM)
+add_custom_target(manual ALL DEPENDS graphstep.1.gz changelog.gz)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/graphstep.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME graphstep)
@@ -35,4 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, fonts-inter, python3, python3-numpy, qt6-qpa-plugins")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-wayland)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/postinst ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} GraphStep Unspecified /)
 include(CPack)

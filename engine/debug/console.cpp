@@ -8,13 +8,18 @@
 namespace gs {
 namespace {
 
+int clamped(int64_t count)
+{
+    return static_cast<int>(std::min<int64_t>(count, std::numeric_limits<int>::max()));
+}
+
 struct Invocation {
     Debugger& debugger;
     std::string_view arguments;
     Format format;
 
     int64_t count() const { return arguments.empty() ? 1 : parseCount(arguments, "the count"); }
-    int smallCount() const { return static_cast<int>(std::min<int64_t>(count(), std::numeric_limits<int>::max())); }
+    int smallCount() const { return clamped(count()); }
 };
 
 struct ConsoleCommand {
@@ -45,14 +50,15 @@ Reply addBreakpoint(const Invocation& call)
     return said({{"breakpoint", id}}, fmt::format("Breakpoint {}: {}", id, call.arguments));
 }
 
-/// For the breakpoint with the given number, or all.
+/// For the breakpoints with the given numbers, or all.
 auto changingBreakpoints(const char* verb, std::function<void(Debugger&, int)> change)
 {
     return [verb, change = std::move(change)](const Invocation& call) {
         std::vector<int> ids;
-        std::ranges::transform(call.debugger.breakpoints(), std::back_inserter(ids), &Breakpoint::id);
-        if (!call.arguments.empty())
-            ids = {call.smallCount()};
+        for (std::string_view rest = call.arguments; !rest.empty() && call.arguments != "all";)
+            ids.push_back(clamped(parseCount(takeWord(rest), "a breakpoint's number")));
+        if (ids.empty())
+            std::ranges::transform(call.debugger.breakpoints(), std::back_inserter(ids), &Breakpoint::id);
         for (const int id : ids)
             change(call.debugger, id);
         return said({{verb, ids}},
@@ -72,7 +78,8 @@ std::vector<std::string> without(std::vector<std::string> names, const std::stri
 {
     const size_t removed =
         std::erase_if(names, [&](const std::string& other) { return name.empty() || other == name; });
-    require(removed > 0 || name.empty(), "{} is not among: {}", name, fmt::join(names, ", "));
+    require(removed > 0 || name.empty(), "{} is not on the list, which {}", name,
+            names.empty() ? "is empty" : fmt::format("holds {}", fmt::join(names, ", ")));
     return names;
 }
 
@@ -159,10 +166,11 @@ const std::vector<ConsoleCommand> commands{
      moving([](Typed c) { c.debugger.reset(); })},
     {"break", "b", "NODE [iteration I[,J...]] [if STAT OP NUMBER] | op TYPE | nan | inf",
      "Stop after a node or in a scope. STAT is value, min, max, mean, absmax or size", addBreakpoint},
-    {"delete", "d", "[N]", "Delete a breakpoint, or all", changingBreakpoints("deleted", &Debugger::removeBreakpoint)},
-    {"disable", "", "[N]", "Switch a breakpoint off",
+    {"delete", "d", "[N...]", "Delete breakpoints, or all",
+     changingBreakpoints("deleted", &Debugger::removeBreakpoint)},
+    {"disable", "", "[N...]", "Switch breakpoints off",
      changingBreakpoints("disabled", [](Debugger& d, int id) { d.enableBreakpoint(id, false); })},
-    {"enable", "", "[N]", "Switch it on again",
+    {"enable", "", "[N...]", "Switch them on again",
      changingBreakpoints("enabled", [](Debugger& d, int id) { d.enableBreakpoint(id, true); })},
     {"breakpoints", "", "", "List the breakpoints", [](Typed c) { return breakpointsReply(c.debugger); }},
     {"ignore", "", "NODE", "Accept a NaN or Inf made in this node or scope", changingIgnored(with)},
@@ -190,15 +198,24 @@ const std::vector<ConsoleCommand> commands{
      }},
 };
 
+/// By its name, its short name, or the start of its name if no other begins so.
 const ConsoleCommand& findCommand(std::string_view typed)
 {
-    const std::string name = lowerCase(typed);
-    const auto found = std::ranges::find_if(commands, [&](const ConsoleCommand& command) {
-        return !name.empty() && (command.name == name || command.shortName == name);
-    });
-    if (found == commands.end())
-        throw Error(fmt::format("there is no command \"{}\"", typed), "`help` lists them.");
-    return *found;
+    const std::string name = lowerCase(typed) == "exit" ? "quit" : lowerCase(typed);
+    std::vector<std::string> all;
+    std::vector<std::string> begun;
+    for (const ConsoleCommand& command : commands) {
+        if (!name.empty() && (command.name == name || command.shortName == name))
+            return command;
+        all.emplace_back(command.name);
+        if (!name.empty() && command.name.starts_with(name))
+            begun.emplace_back(command.name);
+    }
+    if (begun.size() == 1)
+        return findCommand(begun.front());
+    if (!begun.empty())
+        throw Error(fmt::format("\"{}\" may mean {}", typed, fmt::join(begun, " or ")), "Type more of it.");
+    throw Error(fmt::format("there is no command \"{}\"", typed), suggestion(name, all) + "`help` lists them.");
 }
 
 Reply help(const Invocation& call)

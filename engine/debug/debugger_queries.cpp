@@ -92,7 +92,11 @@ std::pair<TensorRef, std::string> findSlice(const Graph& graph, std::string_view
         return {findTensor(graph, name), std::string(text.empty() ? text : text.substr(1, text.size() - 2))};
     }
     const size_t bracket = text.rfind('[');
-    if (!text.ends_with(']') || bracket == std::string_view::npos || graph.body().find(text) >= 0)
+    const bool isName = graph.body().find(text) >= 0;
+    const bool isUnclosed = bracket != std::string_view::npos && text.find(']', bracket) == std::string_view::npos;
+    if (!isName && isUnclosed)
+        throw Error(fmt::format("the bracket in {} is not closed", text), "Write NAME, or NAME[0, 2:5].");
+    if (!text.ends_with(']') || bracket == std::string_view::npos || isName)
         return {findTensor(graph, text), ""};
     return {findTensor(graph, trimmed(text.substr(0, bracket))),
             std::string(text.substr(bracket + 1, text.size() - bracket - 2))};

@@ -4,9 +4,27 @@
 
 #include <charconv>
 #include <iomanip>
+#include <numeric>
 #include <sstream>
 
 namespace gs {
+namespace {
+
+size_t editDistance(std::string_view from, std::string_view to)
+{
+    std::vector<size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        size_t diagonal = row[0]++;
+        for (size_t column = 1; column < row.size(); ++column) {
+            const size_t best = std::min({row[column] + 1, row[column - 1] + 1, diagonal + (letter != to[column - 1])});
+            diagonal = std::exchange(row[column], best);
+        }
+    }
+    return row.back();
+}
+
+} // namespace
 
 std::string printableLines(std::string_view text)
 {
@@ -25,6 +43,14 @@ std::string takeWord(std::string_view& text)
     stream >> std::quoted(word);
     text = stream.good() ? trimmed(text.substr(stream.tellg())) : std::string_view{};
     return word;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& names)
+{
+    const size_t mostSlips = word.size() < 4 ? 1 : 2;
+    const auto distance = [&](const std::string& name) { return editDistance(word, name); };
+    const auto nearest = std::ranges::min_element(names, {}, distance);
+    return nearest != names.end() && distance(*nearest) <= mostSlips ? fmt::format("Did you mean {}? ", *nearest) : "";
 }
 
 int64_t parseCount(std::string_view text, std::string_view what)

@@ -146,8 +146,8 @@ TensorRef findTensor(const Graph& graph, std::string_view name)
     const NodeRef node = findNode(graph, name);
     if (output < 0 || output >= node->outputCount())
         throw Error(
-            fmt::format("this {} has {} outputs, so there is no output {}", node->op, node->outputCount(), output), "",
-            node.path());
+            fmt::format("this {} has no output {}: it has {}, counted from 0", node->op, output, node->outputCount()),
+            "", node.path());
     return {node, output};
 }
 

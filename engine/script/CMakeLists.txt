@@ -14,4 +14,6 @@ add_custom_command(OUTPUT package.stamp
     DEPENDS ${modules} VERBATIM)
 add_custom_target(python_package DEPENDS package.stamp)
 add_dependencies(gs_script python_package)
-install(DIRECTORY ${package} DESTINATION share/graphstep)
+install(DIRECTORY ${package} DESTINATION share/graphstep PATTERN __pycache__ EXCLUDE)
+# Not part of the Debian package, which compiles its modules when it is installed.
+install(DIRECTORY ${package} DESTINATION share/graphstep COMPONENT bytecode FILES_MATCHING PATTERN *.pyc)

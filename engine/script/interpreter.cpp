@@ -113,8 +113,7 @@ void startPython()
     if (PyStatus_Exception(status))
         throw Error(fmt::format("Python cannot start: {}", status.err_msg), "Install the package python3 again.");
 
-    const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-    py::module_::import("sys").attr("path").attr("insert")(0, (prefix / "share/graphstep/python").string());
+    py::module_::import("sys").attr("path").attr("insert")(0, (sharedFolder() / "python").string());
     py::module_::import("_graphstep");
     PyEval_SaveThread();
 }
@@ -181,6 +180,11 @@ private:
 };
 
 } // namespace
+
+std::filesystem::path sharedFolder()
+{
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/graphstep";
+}
 
 void Host::stop()
 {

@@ -2,8 +2,10 @@
 import json
 import re
 import shlex
+import shutil
 import signal
 import subprocess
+import sys
 import unittest
 
 import numpy as np
@@ -17,6 +19,56 @@ class CommandLineTest(ProgramTest):
         for words in (["run"], ["run", model, "--nonsense"], ["run", model, "--feed", "x"],
                       ["run", model, "--seed", "-1"]):
             self.assertIn("--help", self.call(*words, status=2).stderr)
+
+    def test_slips_are_explained(self):
+        model = EXAMPLES / "add_one/graph.pb"
+        for words, hint in [(["inof", model], "Did you mean info?"), (["run", model, "--fecth", "x"], "mean --fetch?"),
+                            (["run", model, "--fetch", "a", "b"], "b is one argument too many"),
+                            (["--seed", "3", "run", model], "run must come first"),
+                            (["run", model, "--out", "x.csv"], "ends in .npz, not x.csv"),
+                            (["run", model, "--repeat", "many"], "from 1 up, not many"),
+                            (["diff", model, model, "--rtol", "-1"], "from 0 up, not -1")]:
+            self.assertIn(hint, self.call(*words, status=2).stderr)
+        self.assertIn("graphstep script", self.call("run", ROOT / "resources/examples/loop.py", status=1).stderr)
+        answers = self.call("debug", model, "--json", status=1, input="prnt x\nst\nbreak add\nbreak x\ndel 2 1\nexit\n")
+        for answer, hint in zip(answers.stdout.splitlines(), ["Did you mean print?", "may mean start or step or stop",
+                                                              ":1", ":2", '"deleted":[2,1]', "quit"], strict=True):
+            self.assertIn(hint, answer)
+
+    def helps(self):
+        """By the words that ask for each."""
+        overview = self.call("--help").stdout
+        names = re.findall(r"^  ([a-z]+)  ", overview.partition("Subcommands:")[2], re.MULTILINE)
+        self.assertGreater(len(names), 9)
+        return {(): overview} | {(name,): self.call("help", name).stdout for name in names}
+
+    def test_the_examples_in_the_help_work(self):
+        for words, text in self.helps().items():
+            folder, examples = re.search(r"^Examples, with the files in (.*):\n((?:  .*\n)+)", text, re.M).groups()
+            shutil.copytree(folder, self.folder, dirs_exist_ok=True)
+            for example in examples.splitlines():
+                with self.subTest(example):
+                    waits = not words and "--screenshot" not in example
+                    self.call(*shlex.split(example)[1:], *["--screenshot", "opened.png"] * waits)
+
+    def test_the_manual_and_completion_have_every_option(self):
+        manual = subprocess.check_output([sys.executable, ROOT / "packaging/make_manual.py", GRAPHSTEP], text=True)
+        parts = manual.replace("\\", "").split("\n.SS ")
+        docs = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+        for (words, text), part in zip(self.helps().items(), parts, strict=True):
+            options = {name for names in re.findall(r"^  (-\S+)", text, re.MULTILINE) for name in names.split(",")}
+            self.assertEqual({name for names in re.findall(r"^\.B &(-\S+)", part, re.MULTILINE)
+                              for name in names.split(",")}, options)
+            completed = subprocess.check_output(
+                ["bash", "-c", '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _graphstep; echo ${COMPREPLY[*]}',
+                 ROOT / "packaging/completion.bash", GRAPHSTEP, *words, "-"], text=True, cwd=self.folder)
+            self.assertEqual(set(completed.split()), options)
+            for name in options - {"-h", "--ex", "--color"}:
+                self.assertTrue(re.search(name + r"(?![-\w])", docs), f"The docs leave out {name}")
+
+    def test_the_version_is_the_newest_in_the_changelog(self):
+        newest = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
+        self.assertEqual(self.call("--version").stdout, f"GraphStep {newest}\n")
 
     def test_a_missing_file_is_named(self):
         self.assertIn("nowhere.pb", self.call("info", "nowhere.pb", status=1).stderr)
