@@ -47,7 +47,7 @@ void choosePlatform(bool needsDisplay)
     qputenv("QT_QPA_PLATFORM", "offscreen");
 }
 
-void saveScreenshot(MainWindow& window, const std::string& file)
+void saveScreenshot(MainWindow& window, const std::filesystem::path& file)
 {
     // Showing one result can ask for the next, so the window must stay settled through a round of events.
     for (int quietRounds = 0; quietRounds < 3; quietRounds = window.isSettled() ? quietRounds + 1 : 0)
@@ -65,6 +65,8 @@ int runWindow(const WindowArguments& arguments)
     QCoreApplication::setApplicationName("graphstep");
     QCoreApplication::setApplicationVersion(GRAPHSTEP_VERSION);
     const bool isInteractive = arguments.screenshot.empty();
+    // A script moves the program to its own folder.
+    const std::filesystem::path screenshot = std::filesystem::current_path() / arguments.screenshot;
     choosePlatform(isInteractive);
     const bool isScript = isScriptFile(arguments.model.file());
     const std::optional<OpenRequest> request = isScript ? std::nullopt : requestOf(arguments);
@@ -107,7 +109,7 @@ int runWindow(const WindowArguments& arguments)
             status = Failure;
         }
     });
-    saveScreenshot(window, arguments.screenshot);
+    saveScreenshot(window, screenshot);
     if (request && !opening.result().model)
         throw std::runtime_error(opening.result().failure.toStdString());
     return status;

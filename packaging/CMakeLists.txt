@@ -12,19 +12,31 @@ install(FILES graphstep.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/graphstep.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(FILES completion.bash RENAME graphstep DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
-add_custom_command(OUTPUT graphstep.1.gz changelog.gz
+set(CPACK_PACKAGE_CONTACT "GraphStep maintainers <maintainers@graphstep.example>")
+string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)
+file(CONFIGURE OUTPUT changelog CONTENT "graphstep (${PROJECT_VERSION}) unstable; urgency=medium
+
+  * See NEWS.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${today}
+")
+add_custom_command(OUTPUT graphstep.1
     COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_manual.py $<TARGET_FILE:graphstep> > graphstep.1
-    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/CHANGELOG.md changelog
-    COMMAND gzip -9nf graphstep.1 changelog
-    DEPENDS graphstep make_manual.py ${PROJECT_SOURCE_DIR}/CHANGELOG.md VERBATIM)
-add_custom_target(manual ALL DEPENDS graphstep.1.gz changelog.gz)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/graphstep.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
+    DEPENDS graphstep make_manual.py VERBATIM)
+
+function(install_compressed source name destination)
+    add_custom_command(OUTPUT ${name}.gz COMMAND gzip -9nc ${source} > ${name}.gz DEPENDS ${source} VERBATIM)
+    add_custom_target(compress_${name} ALL DEPENDS ${name}.gz)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz DESTINATION ${destination})
+endfunction()
+install_compressed(${CMAKE_CURRENT_BINARY_DIR}/graphstep.1 graphstep.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_compressed(${CMAKE_CURRENT_SOURCE_DIR}/graphstep-layout.1 graphstep-layout.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_compressed(${CMAKE_CURRENT_BINARY_DIR}/changelog changelog ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
+install_compressed(${PROJECT_SOURCE_DIR}/CHANGELOG.md NEWS ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME graphstep)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CPACK_PACKAGE_CONTACT "GraphStep maintainers <maintainers@graphstep.example>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "debugger and visualizer for TensorFlow graphs")
 set(CPACK_PACKAGE_DESCRIPTION "GraphStep opens or builds a TensorFlow graph, draws it grouped by name scope,
 and runs it on its own engine op by op, forward and back. It stops on any loop

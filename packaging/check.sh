@@ -7,6 +7,7 @@
 # MIRROR defaults to this machine's. Pictures are left in FOLDER/pictures. The source check keeps its system, with
 # the compiler's cache, so a repeat is quick; delete FOLDER/source to start from nothing.
 set -euo pipefail
+# shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/../scripts/setup.sh"
 
 if [[ $EUID != 0 || $# -lt 2 || ! $1 =~ ^(package|source)$ ]]; then
@@ -53,9 +54,8 @@ check_package() {
     cp "$folder/deb/graphstep.deb" "$root/packaging/use_installed.sh" "$home"
     as_root apt-get install -y -qq --no-install-recommends /home/ada/graphstep.deb
     # The display is this machine's, so that the system holds nothing but the package and its dependencies.
-    export -f as_root as_user
     # shellcheck disable=SC2016 # the inner shell expands them
-    system=$system xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' bash -c '
+    xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' bash -c "$(declare -p system; declare -f)"'
         install -m 644 "$XAUTHORITY" "$system/home/ada/.Xauthority" && as_user DISPLAY="$DISPLAY" ./use_installed.sh'
     cp "$home"/pictures/* "$folder/pictures"
 

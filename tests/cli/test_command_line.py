@@ -66,6 +66,11 @@ class CommandLineTest(ProgramTest):
             for name in options - {"-h", "--ex", "--color"}:
                 self.assertTrue(re.search(name + r"(?![-\w])", docs), f"The docs leave out {name}")
 
+    def test_a_screenshot_of_a_script_lands_where_it_was_asked_for(self):
+        shutil.copytree(ROOT / "resources/examples", self.folder / "elsewhere")
+        self.call("elsewhere/loop.py", "-ex", "run", "--screenshot", "window.png")
+        self.assertTrue((self.folder / "window.png").exists())
+
     def test_the_version_is_the_newest_in_the_changelog(self):
         newest = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
         self.assertEqual(self.call("--version").stdout, f"GraphStep {newest}\n")

@@ -5,6 +5,7 @@
 //
 // The graph is connected, and each edge goes down one rank. Offsets count from a box's centre.
 
+#include <dlfcn.h>
 #include <gvc.h>
 #include <sys/prctl.h>
 
@@ -15,8 +16,6 @@
 #include <set>
 #include <string>
 #include <vector>
-
-extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library;
 
 namespace {
 
@@ -152,7 +151,13 @@ int main()
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL); // A long layout must not outlive the program that asked for it.
     // Only dot is loaded: the usual context would also start the text and image plug-ins.
-    const lt_symlist_t plugins[] = {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {}};
+    const char* symbol = "gvplugin_dot_layout_LTX_library";
+    void* dot = dlopen(GRAPHVIZ_DOT, RTLD_LAZY);
+    if (!dot) {
+        std::cerr << "graphstep-layout: " << dlerror() << '\n';
+        return 1;
+    }
+    const lt_symlist_t plugins[] = {{symbol, dlsym(dot, symbol)}, {}};
     GVC_t* context = gvContextPlugins(plugins, false);
     std::ios::sync_with_stdio(false);
     std::cout.precision(10);
