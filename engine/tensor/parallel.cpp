@@ -4,6 +4,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <exception>
+#include <thread>
 #include <vector>
 
 namespace gs {
@@ -49,7 +50,15 @@ void runOnAllThreads(int64_t count, const std::function<void(int64_t, int64_t)>&
         }
         setFloatMode(ownMode);
     };
+#ifdef GRAPHSTEP_THREAD_SANITIZER
+    // The sanitizer cannot see oneTBB hand over work. On plain threads it checks the parts against each other.
+    std::vector<std::jthread> threads;
+    for (int part = 0; part < parts; ++part)
+        threads.emplace_back(runPart, part);
+    threads.clear();
+#else
     tbb::parallel_for(0, parts, runPart, tbb::simple_partitioner());
+#endif
     for (const std::exception_ptr& error : errors) {
         if (error)
             std::rethrow_exception(error);
