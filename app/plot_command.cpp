@@ -120,8 +120,11 @@ public:
     {
         if (x)
             return plotAgainst(y.name, valuesOf(y), x->name, valuesOf(*x), kindOf(m_arguments));
-        return changes(y) ? plotOfHistory(y.name, *historyOf(y), kindOf(m_arguments))
-                          : plotAgainstIndex(y.name, valuesOf(y), kindOf(m_arguments));
+        if (!changes(y))
+            return plotAgainstIndex(y.name, valuesOf(y), kindOf(m_arguments));
+        requirePlottable(y.name, y.tensor.dtype());
+        const HistoryPtr history = historyOf(y);
+        return plotOfHistory(y.name, *history, history->size(), kindOf(m_arguments));
     }
 
 private:

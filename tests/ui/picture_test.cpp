@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.h"
 #include "ui/canvas/breadcrumbs.h"
+#include "ui/canvas/figure_export.h"
 #include "ui/canvas/scope_tree.h"
 
 #include <QAbstractItemModelTester>
@@ -104,9 +105,15 @@ struct Reader : WindowDriver {
         search(query);
         press(Qt::Key_Return);
     }
+    void saveFigure(const QString& path, bool withValues = true)
+    {
+        const picture::Stage& stage = *view().findChild<picture::Stage*>();
+        picture::saveFigure(figureOf(stage, picture::Extent::Graph, withValues, Theme::light()), path);
+    }
+
     QStringList figureTexts()
     {
-        view().exportFigure(file("figure.svg"));
+        saveFigure(file("figure.svg"));
         return textsOf(contentsOf(file("figure.svg")));
     }
     /// Through the dialogs.
@@ -287,7 +294,7 @@ private slots:
             state = user.view().saveState();
         }
         Reader user("corpus/examples/while_print/graph.pb");
-        user.view().restoreState(state);
+        user.view().setModel(user.session().model(), state);
         user.settle();
         QVERIFY(user.isDrawn("while/Switch") && !user.isDrawn("while/Enter"));
         QVERIFY(user.find<QWidget>("legend")->accessibleDescription().startsWith("FLOPs"));
@@ -357,7 +364,7 @@ private slots:
         user.press(Qt::Key_F5);
         QVERIFY(user.stop().node == user.node("<b>bold</b>"));
 
-        user.view().exportFigure(user.file("odd.dot"));
+        user.saveFigure(user.file("odd.dot"));
         QProcess dot;
         dot.start("dot", {"-Tsvg", user.file("odd.dot")});
         QVERIFY(dot.waitForFinished());
@@ -403,7 +410,7 @@ private slots:
         const auto showsEight = [](const QString& text) { return text.startsWith("= ") && text.contains('8'); };
         QVERIFY(std::ranges::any_of(user.figureTexts(), showsEight));
         QCOMPARE(user.figureTexts().filter("iteration 3").size(), 1);
-        user.view().exportFigure(user.file("plain.svg"), GraphView::Extent::Graph, false);
+        user.saveFigure(user.file("plain.svg"), false);
         QVERIFY(std::ranges::none_of(textsOf(contentsOf(user.file("plain.svg"))), showsEight));
     }
 };

@@ -17,8 +17,6 @@
 namespace gs::picture {
 namespace {
 
-using Extent = GraphView::Extent;
-
 /// Every figure gets a job of its own, since none may give way to a later one.
 void inBackground(GraphView& view, LatestJob::Work draw)
 {

@@ -6,8 +6,10 @@
 
 namespace gs::picture {
 
+enum class Extent { Graph, View, Selection };
+
 /// What a stage shows, with its marks copied so that another thread can draw it. Throws if there is nothing to draw.
-Figure figureOf(const Stage& stage, GraphView::Extent extent, bool withValues, const Theme& theme);
+Figure figureOf(const Stage& stage, Extent extent, bool withValues, const Theme& theme);
 
 // These draw on another thread, and report through the view's message().
 

@@ -1,7 +1,6 @@
 #include "ui/canvas/graph_view.h"
 
 #include "ui/canvas/breadcrumbs.h"
-#include "ui/canvas/figure_export.h"
 #include "ui/canvas/legend.h"
 #include "ui/canvas/minimap.h"
 #include "ui/canvas/search_box.h"
@@ -157,14 +156,6 @@ QString GraphView::saveState() const
     return QJsonDocument(json).toJson(QJsonDocument::Compact);
 }
 
-void GraphView::restoreState(const QString& state)
-{
-    const QJsonObject json = parse(state);
-    m_navigator->select({});
-    m_navigator->change([&](ViewState& current) { current = ViewState::fromJson(json); });
-    restorePlace(*m_canvas, json);
-}
-
 bool GraphView::isSettled() const
 {
     return !m_navigator->isBusy() && !m_canvas->isMoving();
@@ -277,11 +268,6 @@ void GraphView::fillMenu(QMenu& menu) const
 QAction* GraphView::action(const QString& name) const
 {
     return m_actions->find(name);
-}
-
-void GraphView::exportFigure(const QString& file, Extent extent, bool withValues) const
-{
-    saveFigure(figureOf(*m_canvas, extent, withValues, Theme::of(palette())), file);
 }
 
 QWidget* GraphView::viewport() const

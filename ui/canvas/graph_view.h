@@ -37,11 +37,10 @@ public:
     ~GraphView() override;
 
     /// Shows the model's first view, or the view of a saveState(). Null shows nothing. Clears overlays and marks.
+    /// What the state names and the model no longer has is left out.
     void setModel(ModelPtr model, const QString& state = {});
     /// JSON: open scopes, simplifications, direction, colouring, selection, zoom and position.
     QString saveState() const;
-    /// Leaves out what the model no longer has.
-    void restoreState(const QString& state);
 
     /// Nothing is being built, laid out or animated.
     bool isSettled() const;
@@ -76,10 +75,6 @@ public:
     /// "find", "traceUpstream", "traceDownstream", "traceBetween", "traceOff", "back", "forward", "copyName",
     /// "copyPicture", "exportFigure", "leftToRight", "followRun", "minimap"...
     QAction* action(const QString& name) const;
-
-    enum class Extent { Graph, View, Selection };
-    /// SVG, PDF, PNG or DOT by the file's suffix, of the picture as it stands. Throws Error.
-    void exportFigure(const QString& file, Extent extent = Extent::Graph, bool withValues = true) const;
 
     /// The widget that takes the mouse and the keys. It starts in this one's corner, so both have the same coordinates.
     QWidget* viewport() const;

@@ -62,7 +62,7 @@ void HistoryPanel::refresh()
     session().ask(this, [this, tensor](Debugger& debugger) -> DebugSession::Reply {
         try {
             const HistoryPtr history = disposable(debugger.history(tensor.path()));
-            return [this, history, plot = plotHistory(*history, timeAxisOf(*history), history->size())]() mutable {
+            return [this, history, plot = plotOfHistory(tailName(tensor), *history, history->size())]() mutable {
                 showHistory(history, std::move(plot));
             };
         } catch (const Error& error) {

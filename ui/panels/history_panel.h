@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ui/panels/history_plot.h"
+#include "engine/debug/history.h"
 #include "ui/panels/panel.h"
+#include "ui/plots/plot_data.h"
 
 namespace gs {
 

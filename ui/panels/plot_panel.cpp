@@ -1,7 +1,7 @@
 #include "ui/panels/plot_panel.h"
 
-#include "ui/panels/history_plot.h"
 #include "ui/panels/values.h"
+#include "ui/plots/plot_data.h"
 #include "ui/plots/plot_view.h"
 
 #include <ranges>
@@ -184,9 +184,11 @@ void PlotPanel::plotOverTime(const std::vector<TensorRef>& tensors)
             const HistoryPtr history = historyIfAny(debugger, name);
             if (!history || !seen.emplace(history->tensor, history->slice).second)
                 continue;
-            const TimeAxis axis = timeAxisOf(*history);
-            if (plot.isEmpty() || plot.xLabel == axis.label)
-                addTo(plot, plotHistory(*history, axis, history->countAt(debugger.stop().step)));
+            const QString slice = history->slice.empty() ? "" : '[' + qt(history->slice) + ']';
+            PlotData part =
+                plotOfHistory(tailName(history->tensor) + slice, *history, history->countAt(debugger.stop().step));
+            if (plot.isEmpty() || plot.xLabel == part.xLabel)
+                addTo(plot, std::move(part));
         }
         return [this, plot = std::move(plot)]() mutable { present(std::move(plot), "Not computed yet in this run."); };
     });

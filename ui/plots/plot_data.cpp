@@ -11,13 +11,6 @@ constexpr int64_t mostPoints = 2'000'000;
 constexpr int64_t mostNamedSeries = 8;
 constexpr int64_t mostRows = 1000;
 
-void requirePlottable(const QString& name, const Tensor& tensor)
-{
-    if (!isNumeric(tensor.dtype()))
-        throw Error(fmt::format("{} is {}, which cannot be plotted", name.toStdString(), tensor.dtype()),
-                    "Choose a tensor of numbers.");
-}
-
 std::vector<double> realsOf(const Tensor& tensor)
 {
     Tensor reals;
@@ -69,6 +62,17 @@ std::vector<Series> seriesOf(const QString& name, const Tensor& matrix, bool byC
     return all;
 }
 
+/// What the executions are counted by, and each one's number.
+std::pair<QString, std::vector<double>> timeAxisOf(const History& history)
+{
+    std::vector<double> positions(history.size());
+    for (size_t i = 0; i < history.size(); ++i)
+        positions[i] = history.loopDepth == 0 ? history.runs[i] : static_cast<double>(history.iterations(i).back());
+    if (std::ranges::adjacent_find(positions, std::greater_equal{}) != positions.end())
+        return {"execution", counting(history.size())};
+    return {history.loopDepth == 0 ? "run" : "iteration", std::move(positions)};
+}
+
 void sample(PlotData& data)
 {
     constexpr size_t mostLoosePoints = 50'000;
@@ -106,6 +110,13 @@ PlotData sampledHeatmap(PlotData data, const Tensor& matrix)
 
 } // namespace
 
+void requirePlottable(const QString& name, DType dtype)
+{
+    if (!isNumeric(dtype))
+        throw Error(fmt::format("{} is {}, which cannot be plotted", name.toStdString(), dtype),
+                    "Choose a tensor of numbers.");
+}
+
 QStringList plotKindNames()
 {
     return {"line", "scatter", "bar", "histogram", "heatmap"};
@@ -141,7 +152,7 @@ PlotData plotOfHistogram(const QString& name, const Histogram& histogram)
 
 PlotData plotAgainstIndex(const QString& name, const Tensor& tensor, std::optional<PlotKind> kind)
 {
-    requirePlottable(name, tensor);
+    requirePlottable(name, tensor.dtype());
     if (tensor.size() == 0)
         return {.title = name};
     if (kind == PlotKind::Histogram && tensor.size() > mostPoints)
@@ -172,8 +183,8 @@ PlotData plotAgainstIndex(const QString& name, const Tensor& tensor, std::option
 PlotData plotAgainst(const QString& name, const Tensor& tensor, const QString& xName, const Tensor& x,
                      std::optional<PlotKind> kind)
 {
-    requirePlottable(name, tensor);
-    requirePlottable(xName, x);
+    requirePlottable(name, tensor.dtype());
+    requirePlottable(xName, x.dtype());
     const bool isPaired = tensor.size() == x.size();
     const Tensor matrix = isPaired ? tensor.reshaped({1, x.size()}) : asMatrix(tensor);
     if (matrix.dim(0) != x.size() && matrix.dim(1) != x.size())
@@ -216,7 +227,7 @@ PlotData plotOverTime(const QString& name, std::span<const Tensor> values, const
         data.series = {{name + " mean", x}, {name + " min", x}, {name + " max", x}};
     }
     for (const Tensor& value : values) {
-        requirePlottable(name, value);
+        requirePlottable(name, value.dtype());
         const Statistics whole = isSplit ? Statistics{} : statisticsOf(value);
         const double gap = whole.nans > 0 ? std::nan("") : 0;
         const auto points = isSplit ? realsOf(value) : std::vector{whole.mean + gap, whole.min + gap, whole.max + gap};
@@ -226,23 +237,26 @@ PlotData plotOverTime(const QString& name, std::span<const Tensor> values, const
     return data;
 }
 
-PlotData plotOfHistory(const QString& name, const History& history, std::optional<PlotKind> kind)
+PlotData plotOfHistory(const QString& name, const History& history, size_t count, std::optional<PlotKind> kind)
 {
-    const bool isOneLoop = history.loopDepth == 1
-        && std::ranges::adjacent_find(history.flatIterations, std::greater_equal{}) == history.flatIterations.end();
-    const bool isByRun = history.loopDepth == 0;
-    std::vector<double> x = isByRun ? std::vector<double>(history.runs.begin(), history.runs.end())
-        : isOneLoop                 ? std::vector<double>(history.flatIterations.begin(), history.flatIterations.end())
-                                    : counting(history.size());
-    const QString xLabel = isByRun ? "training step" : isOneLoop ? "iteration" : "execution";
-    if (history.values.size() == history.size())
-        return plotOverTime(name, history.values, xLabel, std::move(x), kind);
+    if (count == 0)
+        return {.title = name};
+    auto [xLabel, x] = timeAxisOf(history);
+    x.resize(count);
+    const int64_t elements = history.values.empty() ? 0 : history.values.front().size();
+    const bool isSplit = elements > 1 && elements <= (kind == PlotKind::Heatmap ? mostRows : mostNamedSeries);
+    if (isSplit && history.values.size() >= count && isNumeric(history.values.front().dtype()))
+        return plotOverTime(name, std::span(history.values).first(count), xLabel, std::move(x), kind);
+
     PlotData data{.kind = kind.value_or(PlotKind::Line), .title = name, .xLabel = xLabel, .yLabel = "value"};
-    if (history.minima == history.maxima)
-        data.series = {{name, x, history.means}};
-    else
-        data.series = {
-            {name + " mean", x, history.means}, {name + " min", x, history.minima}, {name + " max", x, history.maxima}};
+    const auto add = [&](const QString& suffix, const std::vector<double>& values) {
+        data.series.push_back({name + suffix, x, {values.begin(), values.begin() + std::ssize(x)}});
+    };
+    add(elements == 1 ? "" : " mean", history.means);
+    if (elements != 1) {
+        add(" min", history.minima);
+        add(" max", history.maxima);
+    }
     return data;
 }
 

@@ -56,19 +56,21 @@ struct PlotData {
     void add(PlotData other);
 };
 
+void requirePlottable(const QString& name, DType dtype);
+
 // These choose a kind that suits the tensor unless one is given, and throw an Error if it is not numeric.
 // Axes of size 1 are ignored, and a matrix gives several series or a heatmap.
 
 PlotData plotAgainstIndex(const QString& name, const Tensor& tensor, std::optional<PlotKind> kind = {});
 PlotData plotAgainst(const QString& name, const Tensor& tensor, const QString& xName, const Tensor& x,
                      std::optional<PlotKind> kind = {});
-/// A tensor's values over time, where `xLabel` is "iteration" or "training step". A few elements get a series each;
+/// A tensor's values over time, where `xLabel` is "iteration" or "run". A few elements get a series each;
 /// more are summarised as min, mean and max. With no `x`, the values are numbered from 0.
 PlotData plotOverTime(const QString& name, std::span<const Tensor> values, const QString& xLabel,
                       std::vector<double> x = {}, std::optional<PlotKind> kind = {});
-/// Against the iteration in a loop, the training step outside one, and the execution where loops are nested or
-/// repeated.
-PlotData plotOfHistory(const QString& name, const History& history, std::optional<PlotKind> kind = {});
+/// The first `count` executions, against the iteration in a loop, the run outside one, and the execution where those
+/// would repeat.
+PlotData plotOfHistory(const QString& name, const History& history, size_t count, std::optional<PlotKind> kind = {});
 PlotData plotOfHistogram(const QString& name, const Histogram& histogram);
 
 } // namespace gs
