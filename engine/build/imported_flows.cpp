@@ -189,6 +189,13 @@ private:
     const std::vector<Operation*>& m_copies;
 };
 
+/// What it pops comes from none of its inputs, so a gradient must meet those nodes, and refuse them.
+bool popsStacks(const Region& region)
+{
+    const auto pops = [](const Operation* each) { return each->node.op.starts_with("StackPop"); };
+    return std::ranges::any_of(region.arms, [&](const auto& arm) { return std::ranges::any_of(arm, pops); });
+}
+
 void adopt(Builder& builder, const Region& region, Block& parent)
 {
     const Inside inside(parent, region.scope);
@@ -210,6 +217,7 @@ void recoverFlows(Builder& builder, const Body& body, const std::vector<Operatio
     const Finder finder(body, copies);
     std::vector<Region> regions = finder.loops();
     std::ranges::move(finder.conds(), std::back_inserter(regions));
+    std::erase_if(regions, popsStacks);
 
     std::unordered_map<const Operation*, int> depths;
     for (const Region& region : regions) {

@@ -71,6 +71,19 @@ class CommandLineTest(ProgramTest):
         self.call("elsewhere/loop.py", "-ex", "run", "--screenshot", "window.png")
         self.assertTrue((self.folder / "window.png").exists())
 
+    def test_a_gradient_that_would_be_wrong_is_refused(self):
+        for case, ends in {"loop": ["by_state:0", "state:0"], "cond": ["bounced_slope:0", "x:0"]}.items():
+            (self.folder / "twice.py").write_text(f"""import tensorflow as tf
+graph = tf.GraphDef.FromString(open({str(ROOT / f"tests/corpus/flow/{case}_gradient_v1/graph.pb")!r}, "rb").read())
+tf.gradients(*tf.import_graph_def(graph, return_elements={ends}))""")
+            self.assertIn("cannot be differentiated again", self.call("script", "twice.py", status=1).stderr)
+        (self.folder / "fickle.py").write_text("""import random, tensorflow as tf
+x = tf.Variable(1.0)
+with tf.GradientTape() as tape:
+    y = tf.function(lambda: tf.py_function(lambda a: a * random.random(), [x], tf.float32))()
+tape.gradient(y, x)""")
+        self.assertIn("other results", self.call("script", "fickle.py", status=1).stderr)
+
     def test_the_version_is_the_newest_in_the_changelog(self):
         newest = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
         self.assertEqual(self.call("--version").stdout, f"GraphStep {newest}\n")

@@ -56,6 +56,10 @@ std::optional<Sweep::Unit> Sweep::discover(Value value)
         return std::nullopt;
     m_reached.insert(value);
     Operation& operation = *value.op;
+    // What was pushed is no input of the pop, so its part of the gradient would be lost without a word.
+    if (operation.node.op.starts_with("StackPop"))
+        throw Error("the gradient of a loop that TensorFlow 1 has differentiated cannot be differentiated again",
+                    "Take both gradients of the loop's result here.", std::string(operation.node.name));
     const Flow* frames = operation.flow && operation.flow->form == Form::Frames ? operation.flow : nullptr;
     if (m_limits.contains(value) || countsAsConstant(operation)
         || !m_visited.insert(frames ? static_cast<const void*>(frames) : &operation).second)
