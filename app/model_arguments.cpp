@@ -4,8 +4,6 @@
 #include "engine/io/feeds/feed_text.h"
 #include "engine/tensor/text.h"
 
-#include <charconv>
-
 namespace gs {
 namespace {
 
@@ -17,11 +15,10 @@ void overrideWith(auto& value, const auto& given)
 
 uint64_t parseSeed(const std::string& text)
 {
-    uint64_t seed = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-    if (error != std::errc{} || end != text.data() + text.size())
+    const std::optional<uint64_t> seed = parseNumber<uint64_t>(text);
+    if (!seed)
         throw UsageError(fmt::format("--seed takes a whole number from 0 up, not {}", text));
-    return seed;
+    return *seed;
 }
 
 /// A project may come from a stranger, and what it feeds ends up in the results.

@@ -4,6 +4,7 @@
 #include "engine/analysis/purposes.h"
 #include "engine/graph/names.h"
 #include "engine/io/model_file.h"
+#include "engine/io/strings.h"
 
 namespace gs {
 namespace {
@@ -39,8 +40,7 @@ std::vector<Endpoint> signatureEndpoints(const ModelFile& file,
 
 bool soundsLikeMetric(std::string_view name)
 {
-    std::string lower(name);
-    std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string lower = lowerCase(name);
     const auto holds = [&](const char* word) { return lower.find(word) != std::string::npos; };
     return holds("loss") || holds("accuracy") || holds("metric") || holds("cost");
 }

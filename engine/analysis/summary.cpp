@@ -102,7 +102,9 @@ Summary summarise(const ModelFile& file, const StaticShapes& shapes)
     graph.forEachNode([&](NodeRef node) {
         if (node->role != Role::Argument)
             ++counts[node->op];
-        if (!canRun(*node))
+        // A graph without a file is a script's, which holds the functions that these ops call.
+        const bool callsScript = file.path.empty() && node->op.find("PyFunc") != std::string_view::npos;
+        if (!canRun(*node) && !callsScript)
             summary.unsupported[std::string(node->op)].push_back(node);
         if (!node->problem.empty() || !node.calleeProblem().empty())
             summary.flawed.push_back(node);

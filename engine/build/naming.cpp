@@ -1,18 +1,12 @@
 // The names of nodes, scopes and devices.
 
 #include "engine/build/builder.h"
+#include "engine/io/strings.h"
 
 #include <ranges>
 
 namespace gs::build {
 namespace {
-
-std::string converted(std::string text, int (*convert)(int))
-{
-    for (char& letter : text)
-        letter = static_cast<char>(convert(static_cast<unsigned char>(letter)));
-    return text;
-}
 
 struct DeviceParts {
     std::string job, replica, task, type, index;
@@ -30,15 +24,16 @@ struct DeviceParts {
         const bool isSpelledOut = part.starts_with("device:");
         part.remove_prefix(isSpelledOut ? part.find(':') + 1 : 0);
         const size_t colon = std::min(part.find(':'), part.size());
-        const std::string key = converted(std::string(part.substr(0, colon)), std::toupper);
+        const std::string key = lowerCase(part.substr(0, colon));
         const std::string_view value = part.substr(std::min(colon + 1, part.size()));
-        if (isSpelledOut || key == "CPU" || key == "GPU" || key == "TPU") {
+        if (isSpelledOut || key == "cpu" || key == "gpu" || key == "tpu") {
             type = key;
+            std::ranges::transform(type, type.begin(), [](unsigned char letter) { return std::toupper(letter); });
             index = value.empty() || value == "*" ? index : std::string(value);
             return;
         }
-        require(key == "JOB" || key == "REPLICA" || key == "TASK", "'{}' is not a device, such as '/cpu:0'", device);
-        (key == "JOB" ? job : key == "REPLICA" ? replica : task) = fmt::format("/{}", part);
+        require(key == "job" || key == "replica" || key == "task", "'{}' is not a device, such as '/cpu:0'", device);
+        (key == "job" ? job : key == "replica" ? replica : task) = fmt::format("/{}", part);
     }
 };
 
@@ -68,7 +63,7 @@ std::string Builder::uniqueName(std::string_view name, bool markAsUsed)
     auto& inUse = graph().namesInUse;
     std::string whole = m_context.nameScope;
     whole += name;
-    const std::string key = converted(whole, std::tolower);
+    const std::string key = lowerCase(whole);
     int& uses = inUse[key];
     int suffix = uses;
     uses += markAsUsed ? 1 : 0;

@@ -136,9 +136,9 @@ void checkIterations(const Breakpoint& breakpoint, const std::string& name)
                          loopDepthOf(node)
                              + (breakpoint.kind == Breakpoint::Kind::Loop && node->role == Role::While ? 1 : 0));
     if (std::ssize(breakpoint.iterations) > depth)
-        throw Error(depth == 0 ? fmt::format("{} is in no loop", name)
-                               : fmt::format("{} is at loop depth {}, but {} iterations are given", name, depth,
-                                             breakpoint.iterations.size()),
+        throw Error(depth == 0
+                        ? fmt::format("{} is in no loop", name)
+                        : fmt::format("{} is at loop depth {}, not {}", name, depth, breakpoint.iterations.size()),
                     depth == 0 ? "Leave out the iteration." : "Give one iteration for each, the outermost first.");
 }
 

@@ -2,7 +2,6 @@
 
 #include "engine/tensor/text.h"
 
-#include <charconv>
 #include <iomanip>
 #include <numeric>
 #include <sstream>
@@ -56,11 +55,9 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& na
 int64_t parseCount(std::string_view text, std::string_view what)
 {
     text = trimmed(text);
-    int64_t count = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    require(error == std::errc{} && end == text.data() + text.size() && count >= 0,
-            "{} must be a whole number from 0 up, not \"{}\"", what, text);
-    return count;
+    const std::optional<int64_t> count = parseNumber<int64_t>(text);
+    require(count >= 0, "{} must be a whole number from 0 up, not \"{}\"", what, text);
+    return *count;
 }
 
 } // namespace gs
