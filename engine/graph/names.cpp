@@ -107,14 +107,13 @@ std::string NodeRef::path() const
     std::string path((*this)->name);
     for (const Site* inner = site; inner->caller; inner = inner->caller.site) {
         std::string plain = fmt::format("{}/{}", inner->caller->name, path);
-        std::vector<NodeRef> sharing;
-        collectExact(*inner->caller.site, plain, sharing);
         // A node further in gets out of the way by its own caller's role.
-        const bool clashes = std::ranges::any_of(sharing, [&](NodeRef other) {
-            while (other.site->depth > inner->depth)
-                other = other.site->caller;
-            return other.site != inner;
+        std::vector<NodeRef> sharing;
+        forEachCallOnPath(*inner->caller.site, plain, [&](const Site& callee, std::string_view rest) {
+            if (&callee != inner)
+                collectExact(callee, rest, sharing);
         });
+        const bool clashes = !sharing.empty() || inner->caller.site->body.find(plain) >= 0;
         path = clashes ? fmt::format("{}[{}]/{}", inner->caller->name, inner->role, path) : std::move(plain);
     }
     return path;

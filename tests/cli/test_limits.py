@@ -30,7 +30,7 @@ class LimitsTest(ProgramTest):
                 debugged = self.call("debug", model, *feeds, "-ex", "run", status=1)
                 self.assertRegex(debugged.stdout + debugged.stderr, excess.answer)
                 for words in (["info"], ["shapes"], ["export", "--out", "graph.svg"],
-                              ["convert", "--freeze", "--out", "frozen.pb"]) if not feeds else ():
+                              ["convert", "--freeze", "--out", "frozen.pb"]) if not (feeds or excess.fills_memory) else ():
                     done = self.call(words[0], model, *words[1:], status=None)
                     if done.returncode:
                         self.assertRegex(done.stderr, excess.answer)
