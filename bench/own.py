@@ -100,6 +100,7 @@ def window(bench: Bench) -> None:
         time_actions(f"{nodes:,} nodes", "graph", bench.model(f"layers_{nodes}"))
     for side in (32, 5774):
         time_actions(f"a tensor of {3 * side * side:,} elements", "tensor", bench.model("photo"), f"side={side}")
+    time_actions("a matrix of 16,000,000 elements", "tensor", bench.model("table"), "x=random?shape=4000,4000")
     for steps in (100, 1_000_000):
         time_actions(f"a loop of {steps:,} iterations", "history", bench.model("counter_v1"), f"steps={steps}")
     for ops in (10, 5000):

@@ -103,7 +103,7 @@ public:
                          [&] { m_user.find<TensorView>("Values")->setMode(static_cast<TensorMode>(mode)); });
         }
         m_user.find<TensorView>("Values")->setMode(TensorMode::Image);
-        timeAction("plot", "plot");
+        timePlot();
         timeTheme();
         timeAction("step back", "stepBack");
         timeAction("close", "close");
@@ -119,7 +119,7 @@ public:
         timeAction("history", "history");
         timeAction("watch", "watch");
         timeMoves();
-        timeAction("plot", "plot");
+        timePlot();
         timeAction("step back, with the plot", "stepBack");
         timeTheme();
         m_watch.time("console history", [&] { m_user.command("history " + view().selection().name); });
@@ -182,6 +182,13 @@ private:
     }
 
     void timeTheme() { timeAction("switch theme", "darkTheme"); }
+
+    void timePlot()
+    {
+        timeAction("plot", "plot");
+        m_user.click("Save…");
+        m_watch.time("export the plot", [&] { m_user.pickFile(m_user.file("plot.png")); });
+    }
 
     void timeExport(std::string_view label)
     {

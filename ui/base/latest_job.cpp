@@ -39,6 +39,13 @@ void LatestJob::cancel()
     m_isCancelled = true;
 }
 
+void LatestJob::startOwn(QObject& owner, std::function<void(const QString&)> onError, Work work)
+{
+    auto* job = new LatestJob(&owner, std::move(onError));
+    connect(job, &LatestJob::ended, job, &QObject::deleteLater);
+    job->start(std::move(work));
+}
+
 bool LatestJob::areIdleIn(const QObject& owner)
 {
     return std::ranges::all_of(owner.findChildren<LatestJob*>(), &LatestJob::isIdle);

@@ -23,6 +23,8 @@ public:
     /// Drops the result of the work in progress.
     void cancel();
     bool isIdle() const { return !m_isRunning; }
+    /// Starts a job for this work alone, which nothing later may replace.
+    static void startOwn(QObject& owner, std::function<void(const QString&)> onError, Work work);
     /// Of every job that the object or anything in it owns.
     static bool areIdleIn(const QObject& owner);
 

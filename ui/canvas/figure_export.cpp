@@ -17,16 +17,14 @@
 namespace gs::picture {
 namespace {
 
-/// Every figure gets a job of its own, since none may give way to a later one.
 void inBackground(GraphView& view, LatestJob::Work draw)
 {
-    auto* job = new LatestJob(&view, [&view](const QString& text) {
+    const auto report = [&view](const QString& text) {
         emit view.message({});
         showFailure(&view, "Export Figure", text);
-    });
-    QObject::connect(job, &LatestJob::ended, job, &QObject::deleteLater);
+    };
     emit view.message("Drawing the figure…");
-    job->start(std::move(draw));
+    LatestJob::startOwn(view, report, std::move(draw));
 }
 
 /// The marks of a figure, worked out by the thread that draws it.

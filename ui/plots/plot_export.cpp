@@ -1,6 +1,7 @@
 #include "ui/plots/plot_export.h"
 
 #include "engine/io/files.h"
+#include "ui/base/words.h"
 #include "ui/plots/chart.h"
 
 #include <QBuffer>
@@ -13,13 +14,13 @@ namespace {
 
 constexpr int dotsPerInch = 96;
 
-void drawPng(std::span<const Chart::Placed> charts, QSize size, QIODevice& output)
+QImage drawImage(std::span<const Chart::Placed> charts, QSize size)
 {
     constexpr int density = 2;
     QImage image(size * density, QImage::Format_RGB32);
     image.fill(Qt::white);
     Chart::paintOn(image, charts, density, false);
-    image.save(&output, "PNG");
+    return image;
 }
 
 void drawSvg(std::span<const Chart::Placed> charts, QSize size, QIODevice& output)
@@ -52,9 +53,13 @@ void savePlot(const PlotData& data, const QString& path, const Theme& theme, QSi
 
 void savePlots(const std::vector<Subplot>& plots, const QString& path, const Theme& theme, QSize size)
 {
+    drawPlots(plots, path, theme, size)();
+}
+
+std::function<void()> drawPlots(const std::vector<Subplot>& plots, const QString& path, const Theme& theme, QSize size)
+{
     const QString format = QFileInfo(path).suffix().toLower();
-    const auto draw = format == "png" ? drawPng : format == "svg" ? drawSvg : format == "pdf" ? drawPdf : nullptr;
-    if (!draw)
+    if (format != "png" && format != "svg" && format != "pdf")
         throw Error(fmt::format("a plot cannot be saved as {}", path.toStdString()),
                     "End the name in .png, .svg or .pdf.");
     std::vector<Chart::Placed> charts;
@@ -64,10 +69,17 @@ void savePlots(const std::vector<Subplot>& plots, const QString& path, const The
         chart.draw(data, theme, false);
         chart.addCaptions(theme);
     }
+    if (format == "png") {
+        return [image = drawImage(charts, size), path] {
+            QBuffer png;
+            image.save(&png, "PNG");
+            writeFileAtomically(toPath(path), png.data().toStdString());
+        };
+    }
     QBuffer output;
     output.open(QIODevice::WriteOnly);
-    draw(charts, size, output);
-    writeFileAtomically(QFile::encodeName(path).toStdString(), output.data().toStdString());
+    (format == "svg" ? drawSvg : drawPdf)(charts, size, output);
+    return [bytes = output.data(), path] { writeFileAtomically(toPath(path), bytes.toStdString()); };
 }
 
 } // namespace gs
