@@ -51,3 +51,7 @@ foreach(name command_line confinement limits saving)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
         "GRAPHSTEP=$<TARGET_FILE:graphstep>;GRAPHSTEP_INSTRUMENTED=$<CONFIG:Instrumented>;QT_QPA_PLATFORM=offscreen")
 endforeach()
+
+# Python keeps its memory to the end, which LeakSanitizer would report.
+set_tests_properties(command_line corpus_recorded corpus_scripts faults_test script_test
+    PROPERTIES ENVIRONMENT_MODIFICATION LSAN_OPTIONS=set:detect_leaks=0)

@@ -8,6 +8,7 @@ from harness import ProgramTest
 
 # A sanitizer takes terabytes of address space, and many times the time.
 IS_CAPPED = os.environ.get("GRAPHSTEP_INSTRUMENTED") != "1"
+OTHER_COMMANDS = [["info"], ["shapes"], ["export", "--out", "graph.svg"], ["convert", "--freeze", "--out", "frozen.pb"]]
 
 
 def cap():
@@ -29,8 +30,7 @@ class LimitsTest(ProgramTest):
                 self.assertRegex(self.call("run", model, *feeds, status=1).stderr, excess.answer)
                 debugged = self.call("debug", model, *feeds, "-ex", "run", status=1)
                 self.assertRegex(debugged.stdout + debugged.stderr, excess.answer)
-                for words in (["info"], ["shapes"], ["export", "--out", "graph.svg"],
-                              ["convert", "--freeze", "--out", "frozen.pb"]) if not (feeds or excess.fills_memory) else ():
+                for words in [] if feeds or excess.fills_memory else OTHER_COMMANDS:
                     done = self.call(words[0], model, *words[1:], status=None)
                     if done.returncode:
                         self.assertRegex(done.stderr, excess.answer)
