@@ -19,10 +19,27 @@ double drawable(double value, bool isLog)
     return std::abs(value) < largest && (!isLog || value > 0) ? value : qQNaN();
 }
 
+/// It crosses the plot's height so often that a wide stroke would be a blot, and take seconds to fill.
+bool isJagged(const std::vector<double>& y)
+{
+    constexpr double mostCrossings = 12;
+    double low = qQNaN();
+    double high = qQNaN();
+    double travel = 0;
+    for (size_t point = 0; point < y.size(); ++point) {
+        low = std::fmin(low, y[point]);
+        high = std::fmax(high, y[point]);
+        travel += point > 0 ? std::fmax(std::abs(y[point] - y[point - 1]), 0) : 0;
+    }
+    return travel > mostCrossings * (high - low);
+}
+
 /// A width of 0 is one pixel of the device, which Qt draws hundreds of times faster.
 QPen penFor(const Series& series, const QColor& colour)
 {
-    return {colour, series.x.size() <= mostSmoothPoints ? 1.8 : 0};
+    return {colour,
+            series.x.size() <= mostDottedPoints || (series.x.size() <= mostSmoothPoints && !isJagged(series.y)) ? 1.8
+                                                                                                                : 0};
 }
 
 template <class Point>
