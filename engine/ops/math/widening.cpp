@@ -37,7 +37,8 @@ Kernel withCasts(const Node& node, std::function<DType(DType)> workingTypeOf, Ke
                 castQuickly(inputs[input], call.in(input), workingTypeOf(call.in(input).dtype()));
             const std::vector<Tensor> outputs =
                 runKernel(kernel, std::move(inputs), call.outputCount(), call.resources(), call.environment());
-            for (int output = 0; output < call.outputCount(); ++output)
+            // A part of a fused node may have more outputs than the node, which drops them.
+            for (int output = 0; output < std::min<int64_t>(call.outputCount(), std::ssize(types)); ++output)
                 castQuickly(call.out(output), outputs[output], types[output]);
         };
 }
