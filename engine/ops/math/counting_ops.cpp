@@ -1,6 +1,7 @@
 // Sorting values into bins.
 
 #include "engine/ops/array/operands.h"
+#include "engine/ops/math/simd.h"
 #include "engine/ops/math/widening.h"
 #include "engine/tensor/cast.h"
 
@@ -115,9 +116,9 @@ struct Histogram {
         auto* count = counts.mutableData<int64_t>();
         for (const double value : values.values<double>()) {
             require(!std::isnan(value), "cannot sort a NaN into a bin");
-            const double above = std::max(value, low) - low;
+            const double above = larger(value, low) - low;
             const double bin = (isSingle ? static_cast<float>(above) : above) / ((high - low) / bins);
-            ++count[static_cast<int64_t>(std::min(bin, bins - 1))];
+            ++count[static_cast<int64_t>(smaller(bin, bins - 1))];
         }
         castInto(call.out(), counts, dtype);
     }
