@@ -44,19 +44,10 @@ void drawPdf(std::span<const Chart::Placed> charts, QSize size, QIODevice& outpu
     Chart::paintOn(pdf, charts, 1, true);
 }
 
-} // namespace
+/// Pointers, since copying a large plot takes longer than drawing it.
+using Page = std::vector<std::pair<const PlotData*, QRectF>>;
 
-void savePlot(const PlotData& data, const QString& path, const Theme& theme, QSize size)
-{
-    savePlots({{data, {0, 0, 1, 1}}}, path, theme, size);
-}
-
-void savePlots(const std::vector<Subplot>& plots, const QString& path, const Theme& theme, QSize size)
-{
-    drawPlots(plots, path, theme, size)();
-}
-
-std::function<void()> drawPlots(const std::vector<Subplot>& plots, const QString& path, const Theme& theme, QSize size)
+std::function<void()> drawPage(const Page& plots, const QString& path, const Theme& theme, QSize size)
 {
     const QString format = QFileInfo(path).suffix().toLower();
     if (format != "png" && format != "svg" && format != "pdf")
@@ -66,7 +57,7 @@ std::function<void()> drawPlots(const std::vector<Subplot>& plots, const QString
     for (const auto& [data, area] : plots) {
         const QRect pixels = QTransform::fromScale(size.width(), size.height()).mapRect(area).toRect();
         Chart& chart = *charts.emplace_back(std::make_unique<Chart>(), pixels).first;
-        chart.draw(data, theme, false);
+        chart.draw(*data, theme, false);
         chart.addCaptions(theme);
     }
     if (format == "png") {
@@ -80,6 +71,26 @@ std::function<void()> drawPlots(const std::vector<Subplot>& plots, const QString
     output.open(QIODevice::WriteOnly);
     (format == "svg" ? drawSvg : drawPdf)(charts, size, output);
     return [bytes = output.data(), path] { writeFileAtomically(toPath(path), bytes.toStdString()); };
+}
+
+} // namespace
+
+std::function<void()> drawPlot(const PlotData& data, const QString& path, const Theme& theme, QSize size)
+{
+    return drawPage({{&data, {0, 0, 1, 1}}}, path, theme, size);
+}
+
+void savePlot(const PlotData& data, const QString& path, const Theme& theme, QSize size)
+{
+    drawPlot(data, path, theme, size)();
+}
+
+void savePlots(const std::vector<Subplot>& plots, const QString& path, const Theme& theme, QSize size)
+{
+    Page page;
+    for (const auto& [data, area] : plots)
+        page.emplace_back(&data, area);
+    drawPage(page, path, theme, size)();
 }
 
 } // namespace gs

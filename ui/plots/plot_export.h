@@ -23,7 +23,7 @@ struct Subplot {
 void savePlots(const std::vector<Subplot>& plots, const QString& path, const Theme& theme, QSize size);
 
 /// Only draws. What it returns compresses and writes the file, on any thread.
-std::function<void()> drawPlots(const std::vector<Subplot>& plots, const QString& path,
-                                const Theme& theme = Theme::light(), QSize size = usualPlotSize);
+std::function<void()> drawPlot(const PlotData& data, const QString& path, const Theme& theme = Theme::light(),
+                               QSize size = usualPlotSize);
 
 } // namespace gs

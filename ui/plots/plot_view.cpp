@@ -135,18 +135,17 @@ void PlotView::saveAs()
 {
     if (m_data.isEmpty())
         return;
-    askForFile(
-        this, "Save Plot", QFileDialog::AcceptSave, "plot.png",
-        "PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)", [this](const QString& file) {
-            const auto report = [this](const QString& text) { showFailure(this, "Save Plot", text); };
-            std::function<void()> write;
-            if (const QString failure = failureOf([&] { write = drawPlots({{m_data, {0, 0, 1, 1}}}, file); }); !write)
-                return report(failure);
-            LatestJob::startOwn(*this, report, [write] {
-                write();
-                return [] {};
-            });
-        });
+    askForFile(this, "Save Plot", QFileDialog::AcceptSave, "plot.png",
+               "PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)", [this](const QString& file) {
+                   const auto report = [this](const QString& text) { showFailure(this, "Save Plot", text); };
+                   std::function<void()> write;
+                   if (const QString failure = failureOf([&] { write = drawPlot(m_data, file); }); !write)
+                       return report(failure);
+                   LatestJob::startOwn(*this, report, [write] {
+                       write();
+                       return [] {};
+                   });
+               });
 }
 
 void PlotView::changeEvent(QEvent* event)

@@ -262,8 +262,10 @@ void addHeatmap(QCustomPlot& plot, const PlotData& data, const Theme& theme)
             const size_t at = x.front() > x.back() ? columns - 1 - column : column % columns;
             const double value = at < y.size() ? drawable(y[at], false) : qQNaN();
             map->data()->setCell(column, row, value);
-            low = std::fmin(low, value);
-            high = std::fmax(high, value);
+            if (!std::isnan(value)) {
+                low = low < value ? low : value;
+                high = high > value ? high : value;
+            }
         }
     }
     map->setInterpolate(false);
