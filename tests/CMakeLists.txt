@@ -53,5 +53,5 @@ foreach(name command_line confinement limits saving)
 endforeach()
 
 # Python keeps its memory to the end, which LeakSanitizer would report.
-set_tests_properties(command_line corpus_recorded corpus_scripts faults_test script_test
+set_tests_properties(command_line corpus_recorded corpus_scripts faults_test random_actions_test script_test
     PROPERTIES ENVIRONMENT_MODIFICATION LSAN_OPTIONS=set:detect_leaks=0)
