@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds with sanitizers, in a folder of its own, and then:
 #   scripts/sanitize.sh [CTEST OPTION...]          runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   scripts/sanitize.sh quick                      the same for the fuzz targets' seeded pass, which needs no window
 #   scripts/sanitize.sh threads [CTEST OPTION...]  runs them under ThreadSanitizer
 #   scripts/sanitize.sh fuzz SECONDS [TARGET...]   runs each fuzz target for that long
 set -euo pipefail
@@ -14,6 +15,12 @@ run_tests() {
     cmake --preset "$1" --log-level=WARNING
     cmake --build --preset "$1" --parallel "$(nproc)"
     ctest --preset "$1" --parallel "$(nproc)" "${@:2}"
+}
+
+quick() {
+    cmake --preset sanitize --log-level=WARNING
+    cmake --build --preset sanitize --parallel "$(nproc)" --target fuzz_test wrong_inputs_test
+    ctest --preset sanitize --parallel "$(nproc)" --no-tests=error -R '^(fuzz|wrong_inputs)'
 }
 
 # What libFuzzer learns stays in build-sanitize/corpus for next time. An input that fails goes to tests/fuzz/found.
@@ -32,6 +39,7 @@ fuzz() {
 
 case ${1:-} in
 fuzz) fuzz "${2:?Give the seconds for each target.}" "${@:3}" ;;
+quick) quick ;;
 threads) run_tests "$@" ;;
 *) run_tests sanitize "$@" ;;
 esac
