@@ -3,6 +3,7 @@
 #include "engine/tensor/memory.h"
 
 #include <sanitizer/asan_interface.h>
+#include <sys/mman.h>
 
 #include <cstdlib>
 
@@ -41,6 +42,11 @@ std::byte* allocateBlock(size_t bytes, size_t overhead)
         unreserve(bytes);
         throw Error(fmt::format("there is no memory left for {} MB", bytes >> 20), "Use a smaller batch.");
     }
+    // A page fault for every 4 kB would cost more than most ops.
+    constexpr size_t page = 4 << 10;
+    constexpr size_t hugePage = 2 << 20;
+    if (bytes >= 2 * hugePage)
+        madvise(block - reinterpret_cast<uintptr_t>(block) % page, bytes, MADV_HUGEPAGE);
     return block;
 }
 

@@ -49,6 +49,13 @@ def IntegerWidths(c):
 
 
 @case
+def LongNarrowOperands(c):
+    for dtype in (np.uint8, np.int16, np.float16):
+        x, y = c.feed(integers(2500, dtype=dtype)), c.feed(integers(2500, dtype=dtype))
+        c.check(x + y, x * y, tf.maximum(x, y), x < y, rtol=0, atol=0)
+
+
+@case
 def Broadcasts(c):
     pairs = [((40, 120), (120,)), ((1500, 3), (3,)), ((3,), (400, 3)), ((30, 1, 7), (9, 1)),
              ((2, 1, 3, 1, 2), (4, 1, 5, 1)), ((0, 3), (1, 3)), ((1, 1), ()), ((), (1100,)),

@@ -1,6 +1,7 @@
 #include "engine/ops/array/operands.h"
 
 #include "engine/tensor/dispatch.h"
+#include "engine/tensor/parallel.h"
 
 namespace gs {
 
@@ -30,11 +31,12 @@ int64_t Ints::dim(int64_t index) const
 
 void Ints::requireBelow(int64_t limit, std::string_view what) const
 {
-    for (int64_t position = 0; position < m_size; ++position) {
-        const int64_t value = (*this)[position];
-        require(value >= 0 && value < limit, "{} {} (at position {}) is outside the range [0, {})", what, value,
-                position, limit);
-    }
+    parallelFor(m_size, 0.5, [numbers = *this, limit, what](int64_t begin, int64_t end) {
+        for (int64_t position = begin; position < end; ++position) {
+            if (const int64_t value = numbers[position]; value < 0 || value >= limit)
+                fail("{} {} (at position {}) is outside the range [0, {})", what, value, position, limit);
+        }
+    });
 }
 
 std::string Ints::toString() const

@@ -26,12 +26,11 @@ void pickSlices(T* to, const T* source, const Picking sizes, const Ints indices,
         const T* from = source + block * sizes.choices * sizes.inner;
         const int64_t start = block / sizes.outer * sizes.picks;
         const int64_t end = start + std::min(sizes.picks, last - block * sizes.picks);
-        for (int64_t pick = start + std::max<int64_t>(0, first - block * sizes.picks); pick < end; ++pick) {
-            if (sizes.inner == 1)
-                *to++ = from[indices[pick]];
-            else
-                to = std::copy_n(from + indices[pick] * sizes.inner, sizes.inner, to);
-        }
+        int64_t pick = start + std::max<int64_t>(0, first - block * sizes.picks);
+        for (; sizes.inner == 1 && pick < end; ++pick)
+            *to++ = from[indices[pick]];
+        for (; pick < end; ++pick)
+            to = std::copy_n(from + indices[pick] * sizes.inner, sizes.inner, to);
     }
 }
 
@@ -128,19 +127,20 @@ std::vector<int64_t> rowsOfTuples(const Tensor& indices, const Shape& shape, boo
     require(count <= maxTensorBytes / int64_t{sizeof(int64_t)}, "indices of shape {} are too many", indices.shape());
     std::vector<int64_t> rows(count);
     const std::vector<int64_t> sizes(shape.begin(), shape.end());
-    parallelFor(count, 1.0 * depth, [&, numbers, depth](int64_t begin, int64_t end) {
-        for (int64_t tuple = begin; tuple < end; ++tuple) {
-            int64_t row = 0;
-            for (int axis = 0; axis < depth && row >= 0; ++axis) {
-                const int64_t index = numbers[tuple * depth + axis];
-                row = index >= 0 && index < sizes[axis] ? row * sizes[axis] + index : -1;
-            }
-            if (row < 0 && !ignoreBad)
-                fail("index {} (at position {}) lies outside shape {}",
-                     Ints(indices.window(tuple * depth, {depth})).toString(), tuple, shape);
-            rows[tuple] = row;
-        }
-    });
+    parallelFor(count, 1.0 * depth,
+                [&, numbers, depth, size = sizes.data(), found = rows.data()](int64_t begin, int64_t end) {
+                    for (int64_t tuple = begin; tuple < end; ++tuple) {
+                        int64_t row = 0;
+                        for (int axis = 0; axis < depth && row >= 0; ++axis) {
+                            const int64_t index = numbers[tuple * depth + axis];
+                            row = index >= 0 && index < size[axis] ? row * size[axis] + index : -1;
+                        }
+                        if (row < 0 && !ignoreBad)
+                            fail("index {} (at position {}) lies outside shape {}",
+                                 Ints(indices.window(tuple * depth, {depth})).toString(), tuple, shape);
+                        found[tuple] = row;
+                    }
+                });
     return rows;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/ops/array/rows.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
+#include "engine/tensor/parallel.h"
 #include "engine/tensor/view.h"
 
 namespace gs {
@@ -137,12 +138,16 @@ struct Bound {
         const Tensor values = cast(call.in(1), compared);
         std::vector<int64_t> places(values.size());
         dispatch<Join<Integers, Types<double>>>(compared, [&]<class T>() {
-            for (int64_t at = 0; at < values.size(); ++at) {
-                const T value = values.data<T>()[at];
-                const T* row = sorted.data<T>() + at / shape[1] * sorted.dim(1);
-                const auto comesFirst = [&](T other) { return isUpper ? !(value < other) : other < value; };
-                places[at] = std::partition_point(row, row + sorted.dim(1), comesFirst) - row;
-            }
+            const int64_t length = sorted.dim(1);
+            const int64_t width = shape[1];
+            parallelFor(values.size(), 50, [&](int64_t begin, int64_t end) {
+                for (int64_t at = begin; at < end; ++at) {
+                    const T value = values.data<T>()[at];
+                    const T* row = sorted.data<T>() + at / width * length;
+                    const auto comesFirst = [&](T other) { return isUpper ? !(value < other) : other < value; };
+                    places[at] = std::partition_point(row, row + length, comesFirst) - row;
+                }
+            });
         });
         storeInts(call.out(), dtype, places, shape);
     }

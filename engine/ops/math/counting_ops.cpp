@@ -1,9 +1,10 @@
 // Sorting values into bins.
 
 #include "engine/ops/array/operands.h"
-#include "engine/ops/math/simd.h"
+#include "engine/ops/math/casting.h"
 #include "engine/ops/math/widening.h"
 #include "engine/tensor/cast.h"
+#include "engine/tensor/parallel.h"
 
 #include <fmt/ranges.h>
 
@@ -18,18 +19,22 @@ void countInto(Call& call, const Shape& shape, const Tensor& values, bool isBina
     require(weights.size() == 0 || weights.shape() == values.shape(),
             "the weights of shape {} must be empty or have the values' shape {}", weights.shape(), values.shape());
     call.out() = Tensor::zeros(weights.dtype(), shape);
-    const Ints bins(values);
-    const int64_t size = shape[-1];
-    const int64_t rows = shape.rank() == 2 ? shape[0] : 1;
-    dispatch<Join<Floats, Indices>>(weights.dtype(), [&]<class T>() {
+    dispatch<Join<Floats, Indices>>(weights.dtype(), [&, rowOf, isBinary]<class T>() {
+        const Ints bins(values);
+        const int64_t size = shape[-1];
+        const int64_t rows = shape.rank() == 2 ? shape[0] : 1;
         T* counts = call.out().mutableData<T>();
-        for (int64_t at = 0; at < bins.size(); ++at) {
+        const T* weight = weights.size() ? weights.data<T>() : nullptr;
+        for (int64_t at = 0, end = bins.size(); at < end; ++at) {
             const int64_t row = rowOf(at);
-            require(bins[at] >= 0, "cannot count the negative value {}", bins[at]);
-            require(row >= 0 && row < rows, "value {} lies in row {}, but there are {} rows", at, row, rows);
-            if (bins[at] < size) {
-                T& count = counts[row * size + bins[at]];
-                count = isBinary ? 1 : count + (weights.size() ? weights.data<T>()[at] : 1);
+            const int64_t bin = bins[at];
+            if (bin < 0)
+                fail("cannot count the negative value {}", +bin);
+            if (row < 0 || row >= rows)
+                fail("value {} lies in row {}, but there are {} rows", +at, +row, +rows);
+            if (bin < size) {
+                T& count = counts[row * size + bin];
+                count = isBinary ? 1 : count + (weight ? weight[at] : 1);
             }
         }
     });
@@ -52,8 +57,8 @@ struct Bincount {
     void run(Call& call, const Shape& shape) const
     {
         const Tensor& values = call.in(0);
-        countInto(call, shape, values, isBinary,
-                  [&](int64_t at) { return shape.rank() == 2 ? at / values.dim(1) : 0; });
+        const int64_t width = shape.rank() == 2 ? values.dim(1) : 0;
+        countInto(call, shape, values, isBinary, [width](int64_t at) { return width ? at / width : 0; });
     }
 
     bool hasRows;
@@ -111,15 +116,23 @@ struct Histogram {
         require(low < high && std::isfinite(high - low) && bins > 0, "cannot divide the range [{}, {}] into {} bins",
                 low, high, bins);
         const bool isSingle = call.in(0).dtype() == DType::Float32;
-        const Tensor values = cast(call.in(0), DType::Float64);
+        Tensor values;
+        castQuickly(values, call.in(0), DType::Float64);
+        const double* value = values.data<double>();
+        Tensor places(DType::Int64, {values.size()});
+        auto* place = places.mutableData<int64_t>();
+        parallelFor(values.size(), 2, [=](int64_t begin, int64_t end) {
+            for (int64_t at = begin; at < end; ++at) {
+                require(!std::isnan(value[at]), "cannot sort a NaN into a bin");
+                const double above = std::max(value[at], low) - low;
+                const double bin = (isSingle ? static_cast<float>(above) : above) / ((high - low) / bins);
+                place[at] = static_cast<int64_t>(std::min(bin, bins - 1));
+            }
+        });
         Tensor counts = Tensor::zeros(DType::Int64, shape);
         auto* count = counts.mutableData<int64_t>();
-        for (const double value : values.values<double>()) {
-            require(!std::isnan(value), "cannot sort a NaN into a bin");
-            const double above = larger(value, low) - low;
-            const double bin = (isSingle ? static_cast<float>(above) : above) / ((high - low) / bins);
-            ++count[static_cast<int64_t>(smaller(bin, bins - 1))];
-        }
+        for (const int64_t bin : places.values<int64_t>())
+            ++count[bin];
         castInto(call.out(), counts, dtype);
     }
 

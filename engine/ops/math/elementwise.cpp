@@ -1,6 +1,7 @@
 #include "engine/ops/math/elementwise.h"
 
 #include "engine/ops/math/broadcasting.h"
+#include "engine/ops/math/casting.h"
 
 namespace gs {
 namespace {
@@ -22,6 +23,40 @@ void expectInput(const Loop<Run>& loop, const Tensor& input)
     require(input.dtype() == loop.input, "expected a tensor of {}, but got {}", loop.input, input.dtype());
 }
 
+Kernel withQuickerPath(const UnaryLoop&, DType, Kernel kernel)
+{
+    return kernel;
+}
+
+/// Large operands of a narrow dtype are widened a tile at a time, which saves three passes over memory.
+Kernel withQuickerPath(const BinaryLoop& loop, DType dtype, Kernel kernel)
+{
+    const std::optional<UnaryLoop> widen = castLoop(dtype, loop.input);
+    const std::optional<UnaryLoop> narrow = castLoop(loop.output, dtype);
+    if (dtype == loop.input || loop.output != loop.input || !widen || !narrow)
+        return kernel;
+    return [=](Call& call) {
+        const Tensor& x = call.in(0);
+        const Tensor& y = call.in(1);
+        if (x.size() <= fewElements || x.shape() != y.shape() || x.dtype() != dtype || y.dtype() != dtype)
+            return kernel(call);
+        std::byte* result = call.allocate(0, dtype, x.shape()).mutableBytes();
+        const size_t width = elementSize(dtype);
+        const auto step = static_cast<int64_t>(tileBytes / elementSize(loop.input));
+        parallelFor(x.size(), nanoseconds(loop), [&](int64_t begin, int64_t end) {
+            alignas(64) std::byte first[tileBytes];
+            alignas(64) std::byte second[tileBytes];
+            for (int64_t at = begin; at < end; at += step) {
+                const int64_t count = std::min(step, end - at);
+                widen->run(x.bytes() + at * width, first, count, 0);
+                widen->run(y.bytes() + at * width, second, count, 0);
+                loop.run(first, second, first, count, Repeated::Neither, loop.parameter);
+                narrow->run(first, result + at * width, count, 0);
+            }
+        });
+    };
+}
+
 template <class Run, class Make>
 KernelFactory factoryOf(std::vector<Loop<Run>> loops, Parameter parameter, Make make)
 {
@@ -30,7 +65,8 @@ KernelFactory factoryOf(std::vector<Loop<Run>> loops, Parameter parameter, Make 
         const DType dtype = node.attrOr("T", loops.front().input);
         Loop<Run> loop = *find(widenUntil(dtype, [&](DType wide) { return find(wide) != loops.end(); }));
         loop.parameter = parameter ? parameter(node) : 0;
-        return widened(node, dtype, loop.input, make(loop));
+        Kernel kernel = widened(node, dtype, loop.input, make(loop));
+        return node.outputTypes[0] == dtype ? withQuickerPath(loop, dtype, std::move(kernel)) : kernel;
     };
 }
 

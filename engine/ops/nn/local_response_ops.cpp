@@ -8,6 +8,9 @@
 namespace gs {
 namespace {
 
+constexpr int lanes = 8;
+using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
+
 struct Response {
     explicit Response(const Node& node)
         : radius(node.attr<int64_t>("depth_radius"))
@@ -23,12 +26,24 @@ struct Response {
     void sumNeighbours(int64_t channels, float* sums, Term term) const
     {
         const int64_t reach = std::min(radius, channels);
-        std::fill_n(sums, channels, 0.0F);
-        for (int64_t shift = -reach; shift <= reach; ++shift) {
-            const int64_t end = std::min(channels, channels - shift);
-            GS_INDEPENDENT
-            for (int64_t at = std::max<int64_t>(0, -shift); at < end; ++at)
-                sums[at] += term(at + shift);
+        // With zeros at both ends, all channels have as many neighbours, and several are summed at once.
+        thread_local std::vector<float> padded;
+        padded.assign(channels + 2 * reach + lanes, 0.0F);
+        float* terms = padded.data();
+        GS_INDEPENDENT
+        for (int64_t at = 0; at < channels; ++at)
+            terms[reach + at] = term(at);
+        for (int64_t first = 0; first < channels; first += lanes) {
+            Lanes sum{};
+            for (int64_t shift = 0; shift <= 2 * reach; ++shift) {
+                Lanes next;
+                std::memcpy(&next, terms + first + shift, sizeof next);
+                sum += next;
+            }
+            if (first + lanes <= channels)
+                std::memcpy(sums + first, &sum, sizeof sum);
+            else
+                std::memcpy(sums + first, &sum, (channels - first) * sizeof(float));
         }
     }
 
