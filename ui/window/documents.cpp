@@ -1,6 +1,7 @@
 #include "ui/window/documents.h"
 
 #include "ui/base/dialogs.h"
+#include "ui/base/latest_job.h"
 #include "ui/session/examples.h"
 #include "ui/session/text.h"
 
@@ -9,13 +10,21 @@ namespace {
 
 constexpr const char* recentKey = "recentFiles";
 
-void addRecentFile(const QString& file)
+/// On another thread, because QSettings waits for the disk. It reports no failures.
+void addRecentFile(QWidget& window, const QString& file)
 {
-    constexpr int mostFiles = 8;
-    QStringList files = Documents::recentFiles();
-    files.removeAll(file);
-    files.prepend(file);
-    QSettings().setValue(recentKey, files.mid(0, mostFiles));
+    LatestJob::startOwn(
+        window, [](const QString&) {},
+        [file] {
+            constexpr int mostFiles = 8;
+            static std::mutex turn;
+            const std::scoped_lock lock(turn);
+            QStringList files = Documents::recentFiles();
+            files.removeAll(file);
+            files.prepend(file);
+            QSettings().setValue(recentKey, files.mid(0, mostFiles));
+            return [] {};
+        });
 }
 
 } // namespace
@@ -147,7 +156,7 @@ void Documents::adopt(const Document& document)
     if (document.model && !m_editor.shows(document.model))
         m_watcher.addPath(pathText(document.model->file().path));
     if (document.model && !document.example && !m_editor.shows(document.model) && !m_isReloading && m_usesMemory)
-        addRecentFile(pathText(m_projectFile.empty() ? document.project.model : m_projectFile));
+        addRecentFile(m_window, pathText(m_projectFile.empty() ? document.project.model : m_projectFile));
     greet(document);
 }
 
@@ -241,7 +250,7 @@ bool Documents::write(const std::filesystem::path& file)
     }
     m_projectFile = std::filesystem::absolute(file);
     m_saved = m_session.project();
-    addRecentFile(pathText(m_projectFile));
+    addRecentFile(m_window, pathText(m_projectFile));
     emit changed();
     return true;
 }
