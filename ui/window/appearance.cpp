@@ -26,21 +26,30 @@ enum Scheme { NoPreference, Dark, Light };
 
 Appearance::Appearance()
     : m_isPlatformDark(Theme::of(QApplication::palette()).isDark)
+    , m_choice(QSettings().value(choiceKey).toInt())
+    , m_desktopScheme(QSettings().value(desktopKey).toInt())
 {
+    m_writer.setMaxThreadCount(1);
     QApplication::setStyle(new FlatStyle);
     apply();
 }
 
 void Appearance::apply() const
 {
-    const QSettings settings;
-    int scheme = settings.value(choiceKey).toInt();
-    if (scheme == NoPreference)
-        scheme = settings.value(desktopKey).toInt();
+    const int scheme = m_choice == NoPreference ? m_desktopScheme : m_choice;
     const bool isDark = scheme == NoPreference ? m_isPlatformDark : scheme == Dark;
     const QPalette palette = (isDark ? Theme::dark() : Theme::light()).palette();
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
+}
+
+void Appearance::remember()
+{
+    m_writer.start([choice = m_choice, desktopScheme = m_desktopScheme] {
+        QSettings settings;
+        settings.setValue(choiceKey, choice);
+        settings.setValue(desktopKey, desktopScheme);
+    });
 }
 
 void Appearance::followDesktop()
@@ -61,7 +70,8 @@ void Appearance::followDesktop()
 void Appearance::onSettingChanged(const QString& group, const QString& key, const QDBusVariant& value)
 {
     if (group == appearanceGroup && key == schemeKey) {
-        QSettings().setValue(desktopKey, value.variant().toInt());
+        m_desktopScheme = value.variant().toInt();
+        remember();
         apply();
     }
 }
@@ -71,12 +81,13 @@ void Appearance::fillMenu(QMenu& menu)
     auto* group = new QActionGroup(&menu);
     for (const auto& [scheme, text] : {std::pair{NoPreference, "As the &System"}, {Light, "&Light"}, {Dark, "&Dark"}}) {
         QAction* action = menu.addAction(text, this, [this, scheme = scheme] {
-            QSettings().setValue(choiceKey, int(scheme));
+            m_choice = scheme;
+            remember();
             apply();
         });
         action->setObjectName(std::array{"systemTheme", "darkTheme", "lightTheme"}[scheme]);
         action->setCheckable(true);
-        action->setChecked(QSettings().value(choiceKey).toInt() == scheme);
+        action->setChecked(m_choice == scheme);
         group->addAction(action);
     }
 }

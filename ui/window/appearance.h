@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QObject>
+#include <QThreadPool>
 
 class QDBusVariant;
 class QMenu;
@@ -23,8 +23,12 @@ private slots:
 
 private:
     void apply() const;
+    void remember();
 
     bool m_isPlatformDark;
+    int m_choice;
+    int m_desktopScheme;
+    QThreadPool m_writer; ///< Of one thread, since QSettings waits for the disk.
 };
 
 } // namespace gs
