@@ -48,12 +48,17 @@ FileDraft::FileDraft(fs::path file, std::span<const std::string_view> pieces)
         check(writeAndClose(::open(m_file.c_str(), O_WRONLY | O_CLOEXEC), pieces, false));
         return;
     }
+    // Renaming would get round a file's protection against writing.
+    check(exists && ::access(m_file.c_str(), W_OK) != 0 ? errno : 0);
     if (std::error_code ignored; fs::is_symlink(m_file, ignored) && exists)
         m_file = fs::canonical(m_file, ignored);
     // Not the process's id alone: in a container it is the same each time, and a kill leaves a draft behind.
     m_draft = m_file.parent_path() / fmt::format(".graphstep-{}-{:x}", ::getpid(), std::random_device{}());
     const mode_t mode = exists ? old.st_mode & 0777 : 0666;
     check(writeAndClose(::open(m_draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), pieces, exists));
+    // The umask may have narrowed it.
+    if (exists)
+        ::chmod(m_draft.c_str(), mode);
 }
 
 FileDraft::FileDraft(fs::path file, std::string_view contents)
@@ -79,7 +84,7 @@ void FileDraft::check(int error)
         return;
     ::unlink(std::exchange(m_draft, {}).c_str());
     throw Error(fmt::format("cannot write {}: {}", m_file.string(), std::strerror(error)),
-                "Choose a folder that exists, has room and lets you write.");
+                "Choose a folder that exists and has room, and a file that you may write.");
 }
 
 } // namespace gs

@@ -6,7 +6,7 @@
 
 namespace gs {
 
-/// New contents, written beside their file, for replacing several files together. Dropped unless committed.
+/// New contents, written beside their file. Dropped unless committed.
 class FileDraft {
 public:
     FileDraft(std::filesystem::path file, std::span<const std::string_view> pieces);
@@ -15,6 +15,8 @@ public:
     FileDraft(const FileDraft&) = delete;
     FileDraft& operator=(const FileDraft&) = delete;
 
+    /// Where the contents are until then.
+    const std::filesystem::path& path() const { return m_draft; }
     void commit();
 
 private:

@@ -103,13 +103,15 @@ void writeNpz(const std::filesystem::path& file, const NamedTensors& tensors)
         return writeFileAtomically(file, {emptyArchive, sizeof emptyArchive});
 
     std::deque<EncodedNpy> arrays;
-    Archive archive(zip_open(file.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr), zip_discard);
+    std::error_code ignored;
+    const std::filesystem::path real = std::filesystem::weakly_canonical(file, ignored);
+    Archive archive(zip_open(real.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr), zip_discard);
     require(archive != nullptr, "cannot write {}", file.string());
     for (const auto& [name, tensor] : tensors)
         namingFile(name, [&] {
             addMember(archive.get(), name + std::string(suffix), arrays.emplace_back(encodeNpy(tensor)));
         });
-    // libzip writes beside the file and renames.
+    // libzip writes beside the file and renames, which would replace a link.
     if (zip_close(archive.get()) != 0)
         fail("cannot write {}: {}", file.string(), zip_strerror(archive.get()));
     std::ignore = archive.release();

@@ -28,7 +28,6 @@ public:
         known->second.mutable_slices()->MergeFrom(entry.slices());
     }
 
-    /// To be committed last, and made before any data file is replaced: the old index is of no use with new data.
     FileDraft draft(const std::string& prefix, int shardCount) const
     {
         tensorflow::BundleHeaderProto header;
@@ -77,6 +76,56 @@ void makeFolderFor(const fs::path& file)
     fs::create_directories(file.parent_path(), ignored);
 }
 
+/// 0 unless the prefix has an index that can be read.
+int shardCountOf(const std::string& prefix)
+{
+    try {
+        tensorflow::BundleHeaderProto header;
+        return parseBinary(SortedTable(prefix + ".index").find("").value_or(""), header) ? header.num_shards() : 0;
+    } catch (const Error&) {
+        return 0;
+    }
+}
+
+/// Gives the data files second names, as shards of `shardCount`, and then points the prefix at those.
+void publish(const Index& index, std::span<const std::string> dataFiles, const std::string& prefix, int shardCount)
+{
+    FileDraft indexFile = index.draft(prefix, shardCount);
+    for (int shard = 0; const std::string& source : dataFiles) {
+        const std::string target = bundleDataFile(prefix, shard++, shardCount);
+        std::error_code error;
+        fs::remove(target, error);
+        // A memory stick has no hard links, and none leads from one disk to another.
+        if (fs::create_hard_link(source, target, error); error)
+            fs::copy_file(source, target, error);
+        require(!error, "cannot write {}: {}", target, error.message());
+    }
+    indexFile.commit();
+}
+
+void removeShards(const std::string& prefix, int shardCount)
+{
+    std::error_code ignored;
+    for (int shard = 0; fs::remove(bundleDataFile(prefix, shard, shardCount), ignored);)
+        ++shard;
+}
+
+/// A checkpoint is several files, yet a kill must leave the old one or the new. The index's count of shards is part
+/// of the data files' names, so under a spare count the new data stands beside the old until one rename switches.
+void install(const Index& index, std::vector<std::string> dataFiles, const std::string& prefix)
+{
+    const int count = static_cast<int>(dataFiles.size());
+    const int oldCount = shardCountOf(prefix);
+    const int spareCount = count + 1;
+    if (oldCount == count) {
+        publish(index, dataFiles, prefix, spareCount);
+        for (int shard = 0; shard < count; ++shard)
+            dataFiles[shard] = bundleDataFile(prefix, shard, spareCount);
+    }
+    publish(index, dataFiles, prefix, count);
+    removeShards(prefix, oldCount == count ? spareCount : oldCount);
+}
+
 } // namespace
 
 void writeBundle(const std::string& prefix, std::span<const SavedTensor> tensors)
@@ -106,9 +155,8 @@ void writeBundle(const std::string& prefix, std::span<const SavedTensor> tensors
         }
     }
     makeFolderFor(prefix);
-    FileDraft indexFile = index.draft(prefix, 1);
-    writePiecesAtomically(bundleDataFile(prefix, 0, 1), pieces);
-    indexFile.commit();
+    const FileDraft data(bundleDataFile(prefix, 0, 1), pieces);
+    install(index, {data.path()}, prefix);
 }
 
 void mergeBundles(std::span<const std::string> prefixes, const std::string& merged)
@@ -130,17 +178,13 @@ void mergeBundles(std::span<const std::string> prefixes, const std::string& merg
             dataFiles.push_back(InputFile(bundleDataFile(prefix, shard, header.num_shards())).path());
     }
     makeFolderFor(merged);
-    const int shardCount = static_cast<int>(dataFiles.size());
-    FileDraft indexFile = index.draft(merged, shardCount);
-    std::error_code error;
-    for (int shard = 0; shard < shardCount; ++shard) {
-        fs::rename(dataFiles[shard], bundleDataFile(merged, shard, shardCount), error);
-        require(!error, "cannot move {} to {}: {}", dataFiles[shard], merged, error.message());
-    }
-    indexFile.commit();
+    install(index, dataFiles, merged);
     for (const std::string& prefix : prefixes) {
-        if (!fs::equivalent(prefix + ".index", merged + ".index", error))
-            fs::remove(prefix + ".index", error);
+        if (std::error_code ignored; !fs::equivalent(prefix + ".index", merged + ".index", ignored)) {
+            const int shardCount = shardCountOf(prefix);
+            fs::remove(prefix + ".index", ignored);
+            removeShards(prefix, shardCount);
+        }
     }
 }
 

@@ -36,24 +36,29 @@ class SliceTables : public Checkpoint {
 public:
     explicit SliceTables(const std::vector<std::filesystem::path>& files)
     {
-        for (const std::filesystem::path& file : files)
-            m_contents.push_back(lookUp(m_tables.emplace_back(file), ""));
+        for (const std::filesystem::path& file : files) {
+            const SortedTable& table = m_tables.emplace_back(file);
+            for (const auto& meta : m_contents.emplace_back(lookUp(table, ""))->meta().tensor())
+                m_places.emplace(meta.name(), Place{&table, &meta});
+        }
     }
 
 private:
+    struct Place {
+        const SortedTable* table;
+        const tensorflow::SavedSliceMeta* meta;
+    };
+
     std::optional<Entry> find(const std::string& name) const override
     {
         std::optional<Entry> entry;
-        for (size_t shard = 0; shard < m_tables.size(); ++shard) {
-            const auto& tensors = m_contents[shard]->meta().tensor();
-            const auto meta = std::ranges::find(tensors, name, &tensorflow::SavedSliceMeta::name);
-            if (meta == tensors.end())
-                continue;
+        for (auto [found, end] = m_places.equal_range(name); found != end; ++found) {
+            const Place place = found->second;
             if (!entry)
-                entry = {dtypeFromProto(meta->type()), shapeFromProto(meta->shape())};
-            for (const auto& saved : meta->slice()) {
+                entry = {dtypeFromProto(place.meta->type()), shapeFromProto(place.meta->shape())};
+            for (const auto& saved : place.meta->slice()) {
                 const Slice slice = Slice::fromProto(saved, entry->shape);
-                entry->parts.push_back({slice, [=, this] { return load(m_tables[shard], *meta, slice); }});
+                entry->parts.push_back({slice, [=] { return load(*place.table, *place.meta, slice); }});
             }
         }
         return entry;
@@ -61,6 +66,7 @@ private:
 
     std::deque<SortedTable> m_tables;
     std::vector<std::shared_ptr<SavedTensorSlices>> m_contents;
+    std::multimap<std::string_view, Place> m_places;
 };
 
 template <class T>
