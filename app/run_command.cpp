@@ -53,7 +53,7 @@ void printRows(std::string_view title, const std::vector<ProfileRow>& rows, doub
 void printResults(const NamedTensors& results)
 {
     for (const auto& [name, value] : results)
-        fmt::print("{}  {} {}\n  {}\n", printable(name), value.dtype(), value.shape(), tensorText(value));
+        fmt::print("{}  {} {}\n  {}\n", printable(name), value.dtype(), value.shape(), tensorPreview(value));
 }
 
 double medianOfLater(std::vector<double> seconds)

@@ -4,7 +4,7 @@
 #include "engine/analysis/purposes.h"
 #include "engine/graph/names.h"
 #include "engine/io/model_file.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 
 namespace gs {
 namespace {

@@ -1,7 +1,7 @@
 // The names of nodes, scopes and devices.
 
 #include "engine/build/builder.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 
 #include <ranges>
 

@@ -3,7 +3,7 @@
 #include "engine/analysis/purposes.h"
 #include "engine/debug/closeness.h"
 #include "engine/debug/pairing.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 
 namespace gs {
 namespace {
@@ -176,6 +176,16 @@ std::string attrOrAbsence(const Node& node, std::string_view name)
     return attr ? attrText(*attr) : "absent";
 }
 
+/// An attribute's text shows only a part of a large tensor.
+bool haveOtherTensors(const Node& ours, const Node& theirs, std::string_view name)
+{
+    const auto tensorOf = [&](const Node& node) {
+        const Attr attr = node.findAttr(name).value_or(Attr());
+        return std::holds_alternative<Tensor>(attr) ? std::get<Tensor>(attr) : Tensor();
+    };
+    return !tensorOf(ours).isIdenticalTo(tensorOf(theirs));
+}
+
 void noteChanges(NodeRef ours, NodeRef theirs, const Partners& partners, Comparison& comparison)
 {
     const auto note = [&](std::string detail) { comparison.changes.push_back({ours, ours.path(), std::move(detail)}); };
@@ -194,6 +204,8 @@ void noteChanges(NodeRef ours, NodeRef theirs, const Partners& partners, Compari
             continue;
         if (attrOrAbsence(*ours, attr) != attrOrAbsence(*theirs, attr))
             note(fmt::format("{} is {} against {}", attr, attrOrAbsence(*ours, attr), attrOrAbsence(*theirs, attr)));
+        else if (haveOtherTensors(*ours, *theirs, attr))
+            note(fmt::format("{} has other elements", attr));
     }
     if (ours->inputCount() != theirs->inputCount())
         return note(fmt::format("{} inputs against {}", ours->inputCount(), theirs->inputCount()));

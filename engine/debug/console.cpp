@@ -3,6 +3,8 @@
 #include "engine/debug/project.h"
 #include "engine/debug/replies.h"
 #include "engine/debug/wording.h"
+#include "engine/io/files.h"
+#include "engine/io/tables/table_text.h"
 #include "engine/tensor/text.h"
 
 namespace gs {
@@ -131,13 +133,16 @@ Reply save(const Invocation& call)
     std::string_view rest = call.arguments;
     const std::string first = takeWord(rest);
     const std::string file = rest.empty() ? first : takeWord(rest);
-    if (file == first && file.ends_with(".graphstep"))
+    const std::string kind = lowerCase(std::filesystem::path(file).extension().string());
+    if (file == first && kind == ".graphstep")
         writeProject(file, projectOf(call.debugger));
-    else if (file.ends_with(".npy"))
+    else if (kind == ".npy")
         writeNpy(file, valueOf(*loadedMoment(call), first));
+    else if (kind == ".csv")
+        writeFileAtomically(file, tableText(valueOf(*loadedMoment(call), first), ','));
     else
         throw Error(fmt::format("cannot tell what to save as {}", file),
-                    "Write: save TENSOR FILE.npy, or save FILE.graphstep.");
+                    "Write: save TENSOR FILE.npy or FILE.csv, or save FILE.graphstep.");
     return said({{"saved", file}}, "Saved " + file);
 }
 
@@ -190,7 +195,7 @@ const std::vector<ConsoleCommand> commands{
     {"watch", "", "TENSOR[SLICE]", "Show a value at every stop", changingWatches(with)},
     {"unwatch", "", "[TENSOR]", "Stop showing it, or any", changingWatches(without)},
     {"set", "", "TENSOR[SLICE] = VALUE", "Replace a value; the run goes on from there", setValue},
-    {"save", "", "TENSOR FILE.npy | FILE.graphstep", "Save a value, or the project", save},
+    {"save", "", "TENSOR FILE.npy|FILE.csv | FILE.graphstep", "Save a value, or the project", save},
     {"help", "h", "[COMMAND]", "List the commands", help},
     {"quit", "q", "", "Leave",
      [](Typed) {

@@ -1,6 +1,7 @@
 #include "engine/debug/project.h"
 
 #include "engine/debug/json.h"
+#include "engine/io/feeds/feed_text.h"
 #include "engine/io/files.h"
 
 #include <fstream>
@@ -25,9 +26,10 @@ Project withPathsMoved(Project project, const MovePath& move)
     for (fs::path& file : run.feedFiles)
         file = move(run.folder / file);
     for (auto& [name, text] : run.feeds) {
-        // Options after the file's name hold no slash, so they pass for the end of it.
-        if (text.starts_with('@'))
-            text = "@" + move(run.folder / text.substr(1));
+        if (FeedText feed(text); text.starts_with('@')) {
+            feed.setSource("@" + move(feed.file(run.folder)));
+            text = feed.toString();
+        }
     }
     run.folder.clear();
     return project;

@@ -16,7 +16,7 @@ void addLine(Reply& reply, std::string_view line)
 
 std::string brief(const Tensor& value)
 {
-    return value.hasValue() ? tensorText(value, elementsInALine) : "no value";
+    return value.hasValue() ? tensorPreview(value, elementsInALine) : "no value";
 }
 
 std::string placeText(std::span<const int64_t> iterations, int run, const Stop& stop)
@@ -169,7 +169,7 @@ Reply valueReply(const Moment& moment, std::string_view name, Format format)
                         value.dtype(), staticShape, value.shape(),
                         observation.status == NodeState::RanEarlier ? "  (from an earlier iteration)" : "",
                         observation.isEdited ? "  (changed by you)" : ""));
-    addLine(reply, "  " + (value.dtype() == DType::Resource ? observation.description : tensorText(value)));
+    addLine(reply, "  " + (value.dtype() == DType::Resource ? observation.description : tensorPreview(value)));
     if (isNumeric(value.dtype()) && value.size() > elementsInALine)
         addLine(reply, "  " + statisticsText(value));
     return reply;

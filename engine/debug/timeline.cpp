@@ -34,6 +34,7 @@ Timeline::Timeline(Setup setup, Resources resources, size_t budget)
     , m_snapshots(m_now, budget)
     , m_saveInterval(shortestSaveInterval)
 {
+    m_setup.environment.onRead = [this](const auto& file) { m_readFiles.note(file, m_setup.environment.isReplaying); };
 }
 
 void Timeline::beginRun(Point& point) const

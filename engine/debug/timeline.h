@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/debug/moment.h"
+#include "engine/debug/read_files.h"
 #include "engine/debug/snapshots.h"
 #include "engine/ops/environment.h"
 
@@ -60,6 +61,7 @@ private:
     Point m_now;
     Snapshots m_snapshots;
     std::vector<Edit> m_edits; ///< By step.
+    ReadFiles m_readFiles;
     int64_t m_furthest = 0;
 
     int64_t m_sliceSteps = 1; ///< How many steps to run between looks at the clock.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/tensor.h"
 
 namespace gs {

@@ -51,7 +51,7 @@ struct Describe {
     std::string operator()(const Tensor& tensor) const
     {
         constexpr int64_t shownElements = 8;
-        return fmt::format("{} {} {}", tensor.dtype(), tensor.shape(), tensorText(tensor, shownElements));
+        return fmt::format("{} {} {}", tensor.dtype(), tensor.shape(), tensorPreview(tensor, shownElements));
     }
     template <class T>
     std::string operator()(const std::vector<T>& values) const

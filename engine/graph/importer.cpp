@@ -4,15 +4,11 @@
 #include "engine/graph/graph.h"
 #include "proto/graph.pb.h"
 
-#include <charconv>
-
 namespace gs {
 namespace {
 
 using Bindings = google::protobuf::Map<std::string, tensorflow::AttrValue>;
 
-constexpr int maxGuessedOutputs = 1 << 14;
-constexpr size_t maxOutputs = 2 * Graph::maxNodes;
 constexpr size_t maxSpecialisedBytes = 2 << 20;
 
 ArgSignature argFromProto(const tensorflow::OpDef::ArgDef& arg)
@@ -27,125 +23,6 @@ OpSignature signatureFromProto(const tensorflow::OpDef& def)
     std::ranges::transform(def.input_arg(), std::back_inserter(signature.inputs), argFromProto);
     std::ranges::transform(def.output_arg(), std::back_inserter(signature.outputs), argFromProto);
     return signature;
-}
-
-std::optional<int> parseIndex(std::string_view text)
-{
-    int index = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-    return error == std::errc{} && end == text.data() + text.size() && index >= 0 ? std::optional(index) : std::nullopt;
-}
-
-/// A custom op has as many outputs as the graph uses.
-Port portOf(Body& body, int index, int output)
-{
-    if (index < 0)
-        return {};
-    Node& node = body.nodes[index];
-    if (output >= node.outputCount() && (!node.signature || !node.problem.empty()) && output < maxGuessedOutputs)
-        node.outputTypes.resize(output + 1, DType::Invalid);
-    return output >= 0 && output < node.outputCount() ? Port{index, output} : Port{};
-}
-
-/// "node" or "node:2".
-Port resolveInGraph(Body& body, std::string_view text)
-{
-    if (const size_t colon = text.rfind(':'); colon != std::string_view::npos) {
-        const int index = body.find(text.substr(0, colon));
-        if (const auto output = parseIndex(text.substr(colon + 1)); output && index >= 0)
-            return portOf(body, index, *output);
-    }
-    return portOf(body, body.find(text), 0);
-}
-
-/// "argument", "node:out:index" or, for a whole list, "node:out".
-std::vector<Port> resolveInFunction(Body& body, std::string_view text)
-{
-    if (const int index = body.find(text); index >= 0)
-        return {portOf(body, index, 0)};
-    size_t colon = text.rfind(':');
-    const std::optional<int> position = parseIndex(text.substr(colon + 1));
-    if (position) {
-        text = text.substr(0, colon);
-        colon = text.rfind(':');
-    }
-    const int index = body.find(text.substr(0, colon));
-    if (index < 0)
-        return {Port{}};
-    const Node& node = body.nodes[index];
-    if (colon == std::string_view::npos || !node.signature || !node.problem.empty())
-        return {portOf(body, index, position.value_or(0))};
-    int first = 0;
-    for (const ArgSignature& arg : node.signature->outputs) {
-        const int length = static_cast<int>(node.typesOf(arg).size());
-        if (arg.name == text.substr(colon + 1)) {
-            if (position)
-                return {*position < length ? Port{index, first + *position} : Port{}};
-            std::vector<Port> ports;
-            for (int output = first; output < first + length; ++output)
-                ports.push_back({index, output});
-            return ports;
-        }
-        first += length;
-    }
-    return {Port{}};
-}
-
-void checkInputCount(Node& node)
-{
-    if (!node.signature || !node.problem.empty())
-        return;
-    try {
-        size_t expected = 0;
-        for (const ArgSignature& arg : node.signature->inputs)
-            expected += arg.numberAttr.empty() && arg.typeListAttr.empty() ? 1 : node.typesOf(arg).size();
-        require(expected == node.inputs.size(), "{} takes {} inputs, but has {}", node.op, expected,
-                node.inputs.size());
-    } catch (const Error& error) {
-        node.problem = error.cause;
-    }
-}
-
-/// A custom op does not say what it gives, but the ops that take it do.
-void deduceInputTypes(Body& body, const Node& node)
-{
-    const auto isUntyped = [&](Port port) { return body.nodes[port.node].outputTypes[port.output] == DType::Invalid; };
-    if (!node.signature || !node.problem.empty() || std::ranges::none_of(node.inputs, isUntyped))
-        return;
-    auto port = node.inputs.begin();
-    for (const ArgSignature& arg : node.signature->inputs) {
-        for (const DType dtype : node.typesOf(arg)) {
-            if (isUntyped(*port))
-                body.nodes[port->node].outputTypes[port->output] = dtype;
-            ++port;
-        }
-    }
-}
-
-void connect(Body& body, bool inFunction)
-{
-    for (Node& node : body.nodes) {
-        node.inputs.reserve(node.def->input_size());
-        for (const std::string& text : node.def->input()) {
-            bool found = true;
-            if (text.starts_with('^')) {
-                const int control = body.find(std::string_view(text).substr(1));
-                found = control >= 0;
-                if (found)
-                    node.controls.push_back(control);
-            } else if (inFunction) {
-                for (const Port port : resolveInFunction(body, text))
-                    found = node.inputs.emplace_back(port).isValid() && found;
-            } else {
-                found = node.inputs.emplace_back(resolveInGraph(body, text)).isValid();
-            }
-            if (!found)
-                node.problem =
-                    text.empty() ? "an input is not connected" : fmt::format("its input {} is not in the graph", text);
-        }
-        checkInputCount(node);
-        deduceInputTypes(body, node);
-    }
 }
 
 /// An attribute that is passed on twice doubles with each call.
@@ -249,8 +126,7 @@ void Importer::addNode(Body& body, const tensorflow::NodeDef& def)
     } catch (const Error& error) {
         node.problem = error.cause;
     }
-    m_outputCount += node.outputTypes.size();
-    require(m_outputCount <= maxOutputs, "the graph's nodes have more outputs than the limit of {}", maxOutputs);
+    m_ports.spend(node.outputTypes.size());
 }
 
 Body Importer::importTopLevel()
@@ -262,7 +138,7 @@ Body Importer::importTopLevel()
     body.indexByName.reserve(m_def->node_size());
     for (const tensorflow::NodeDef& def : m_def->node())
         addNode(body, def);
-    connect(body, false);
+    Connector(body, m_ports).connect(false);
     analyseStructure(body);
     return body;
 }
@@ -284,10 +160,11 @@ Body Importer::importFunction(const tensorflow::FunctionDef& def)
     }
     for (const tensorflow::NodeDef& node : def.node_def())
         addNode(body, node);
-    connect(body, true);
+    Connector connector(body, m_ports);
+    connector.connect(true);
     for (const tensorflow::OpDef::ArgDef& arg : def.signature().output_arg()) {
         const auto source = def.ret().find(arg.name());
-        std::ranges::copy(source == def.ret().end() ? std::vector{Port{}} : resolveInFunction(body, source->second),
+        std::ranges::copy(source == def.ret().end() ? std::vector{Port{}} : connector.resolveInFunction(source->second),
                           std::back_inserter(body.results));
     }
     for (const auto& entry : def.control_ret()) {

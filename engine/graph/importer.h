@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/graph/body.h"
+#include "engine/graph/connector.h"
 
 #include <map>
 
@@ -38,7 +38,7 @@ private:
     std::map<std::string, Body> m_functions;
     std::vector<std::unique_ptr<tensorflow::NodeDef>> m_arguments;
     std::vector<std::unique_ptr<tensorflow::FunctionDef>> m_specialised;
-    size_t m_outputCount = 0;
+    PortBudget m_ports;
     size_t m_specialisedBytes = 0;
 };
 

@@ -1,6 +1,6 @@
 #include "engine/graph/names.h"
 
-#include <charconv>
+#include "engine/tensor/strings.h"
 
 namespace gs {
 namespace {
@@ -134,11 +134,9 @@ TensorRef findTensor(const Graph& graph, std::string_view name)
 {
     int output = 0;
     if (const size_t colon = name.rfind(':'); colon != std::string_view::npos) {
-        int parsed = 0;
-        const auto [end, error] = std::from_chars(name.data() + colon + 1, name.data() + name.size(), parsed);
-        const bool isIndex = error == std::errc{} && end == name.data() + name.size();
-        if (isIndex && (!findExact(graph, name) || findExact(graph, name.substr(0, colon)))) {
-            output = parsed;
+        const std::optional<int> parsed = parseNumber<int>(name.substr(colon + 1));
+        if (parsed && (!findExact(graph, name) || findExact(graph, name.substr(0, colon)))) {
+            output = *parsed;
             name = name.substr(0, colon);
         }
     }

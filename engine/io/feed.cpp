@@ -4,8 +4,8 @@
 #include "engine/io/feeds/sources.h"
 #include "engine/io/npy.h"
 #include "engine/io/records.h"
-#include "engine/io/strings.h"
 #include "engine/tensor/slicing.h"
+#include "engine/tensor/strings.h"
 
 #include <fmt/ranges.h>
 

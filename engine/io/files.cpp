@@ -1,8 +1,8 @@
 #include "engine/io/files.h"
 
 #include "engine/io/file_draft.h"
-#include "engine/io/strings.h"
 #include "engine/tensor/buffer.h"
+#include "engine/tensor/strings.h"
 
 #include <fcntl.h>
 #include <iconv.h>

@@ -32,6 +32,8 @@ fs::path Environment::pathToRead(const std::string& name) const
                     isAllowed(asked.lexically_normal())
                         ? "A link leads there. If you trust the model, copy its folder with `cp -rL` and open the copy."
                         : "Copy the file into that folder, or feed this op's output.");
+    if (onRead)
+        onRead(real);
     return real;
 }
 

@@ -11,6 +11,7 @@ namespace gs {
 struct Environment {
     uint64_t seed = 0;
     std::function<void(std::string_view)> onPrint;
+    std::function<void(const std::filesystem::path&)> onRead; ///< Before a file is read. It may throw.
     std::vector<std::filesystem::path> readable; ///< Folders and files. Relative names start at the first.
     bool mayWrite = false; ///< The user has allowed the graph to write files.
     bool isReplaying = false; ///< This step has run before, so its effects must not be repeated.

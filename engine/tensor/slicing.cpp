@@ -2,28 +2,17 @@
 
 #include "engine/tensor/cast.h"
 #include "engine/tensor/selection.h"
-
-#include <charconv>
+#include "engine/tensor/strings.h"
 
 namespace gs {
 namespace {
 
 using Kind = Subscript::Kind;
 
-std::string_view trimmed(std::string_view text)
+std::vector<std::string_view> piecesOf(std::string_view text, std::string_view separator)
 {
-    const size_t first = text.find_first_not_of(" \t");
-    return first == text.npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
-
-std::vector<std::string_view> piecesOf(std::string_view text, char separator)
-{
-    std::vector<std::string_view> pieces;
-    for (size_t start = 0; start <= text.size();) {
-        const size_t end = std::min(text.find(separator, start), text.size());
-        pieces.push_back(trimmed(text.substr(start, end - start)));
-        start = end + 1;
-    }
+    std::vector<std::string_view> pieces = split(text, separator);
+    std::ranges::transform(pieces, pieces.begin(), trimmed);
     return pieces;
 }
 
@@ -34,11 +23,10 @@ std::vector<std::string_view> piecesOf(std::string_view text, char separator)
 
 int64_t parseIndex(std::string_view text)
 {
-    int64_t index = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), index);
-    if (error != std::errc() || end != text.end())
+    const std::optional<int64_t> index = parseNumber<int64_t>(text);
+    if (!index)
         failOnItem(text);
-    return index;
+    return *index;
 }
 
 Subscript parseItem(std::string_view text)
@@ -47,8 +35,8 @@ Subscript parseItem(std::string_view text)
         return {Kind::Ellipsis};
     if (text == "None" || text == "newaxis")
         return {Kind::NewAxis};
-    std::vector<std::string_view> parts = piecesOf(text, ':');
-    if (parts.size() == 1)
+    std::vector<std::string_view> parts = piecesOf(text, ":");
+    if (parts.size() <= 1)
         return {.kind = Kind::Index, .isKnown = true, .begin = parseIndex(text)};
     if (parts.size() > 3)
         failOnItem(text);
@@ -59,8 +47,8 @@ Subscript parseItem(std::string_view text)
 
 std::vector<Subscript> parseSubscript(std::string_view text)
 {
-    std::vector<std::string_view> pieces = piecesOf(text, ',');
-    if (pieces.back().empty())
+    std::vector<std::string_view> pieces = piecesOf(text, ",");
+    if (!pieces.empty() && pieces.back().empty())
         pieces.pop_back();
     std::vector<Subscript> items(pieces.size());
     std::ranges::transform(pieces, items.begin(), parseItem);

@@ -32,11 +32,26 @@ std::string numberText(T value)
     }
 }
 
-void appendAxis(std::string& text, const Tensor& tensor, int axis, int64_t offset, int64_t edge, int64_t& budget)
+/// How much of a tensor to show.
+struct Extent {
+    int64_t edge; ///< At each end of an axis.
+    int64_t elements; ///< Still to come.
+    size_t stringBytes;
+};
+
+std::string shownElement(const Tensor& tensor, int64_t index, size_t stringBytes)
+{
+    if (tensor.dtype() != DType::String || tensor.data<std::string>()[index].size() <= stringBytes)
+        return elementText(tensor, index);
+    const std::string_view whole = tensor.data<std::string>()[index];
+    return fmt::format("{:?}... ({} bytes)", whole.substr(0, stringBytes), whole.size());
+}
+
+void appendAxis(std::string& text, const Tensor& tensor, int axis, int64_t offset, Extent& extent)
 {
     if (axis == tensor.rank()) {
-        text += elementText(tensor, offset);
-        --budget;
+        text += shownElement(tensor, offset, extent.stringBytes);
+        --extent.elements;
         return;
     }
     const int64_t length = tensor.dim(axis);
@@ -44,17 +59,28 @@ void appendAxis(std::string& text, const Tensor& tensor, int axis, int64_t offse
     text += '[';
     for (int64_t index = 0; index < length; ++index) {
         text += index > 0 ? ", " : "";
-        if (budget <= 0) {
+        if (extent.elements <= 0) {
             text += "...";
             break;
         }
-        if (index == edge && length > 2 * edge) {
+        if (index == extent.edge && length > 2 * extent.edge) {
             text += "..., ";
-            index = length - edge;
+            index = length - extent.edge;
         }
-        appendAxis(text, tensor, axis + 1, offset + index * stride, edge, budget);
+        appendAxis(text, tensor, axis + 1, offset + index * stride, extent);
     }
     text += ']';
+}
+
+std::string nestedText(const Tensor& tensor, int64_t limit, size_t stringBytes)
+{
+    if (tensor.size() == 0)
+        return "[]";
+    constexpr int64_t shownAtEachEnd = 3;
+    std::string text;
+    Extent extent{tensor.size() > limit ? shownAtEachEnd : tensor.size(), limit, stringBytes};
+    appendAxis(text, tensor, 0, 0, extent);
+    return text;
 }
 
 } // namespace
@@ -81,12 +107,13 @@ std::string elementText(const Tensor& tensor, int64_t index)
 
 std::string tensorText(const Tensor& tensor, int64_t limit)
 {
-    if (tensor.size() == 0)
-        return "[]";
-    constexpr int64_t shownAtEachEnd = 3;
-    std::string text;
-    appendAxis(text, tensor, 0, 0, tensor.size() > limit ? shownAtEachEnd : tensor.size(), limit);
-    return text;
+    return nestedText(tensor, limit, std::string::npos);
+}
+
+std::string tensorPreview(const Tensor& tensor, int64_t limit)
+{
+    constexpr int64_t bytesForAnElement = 20;
+    return nestedText(tensor, limit, limit * bytesForAnElement);
 }
 
 std::string indexText(const Shape& shape, int64_t index)

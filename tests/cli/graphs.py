@@ -76,6 +76,15 @@ def many_outputs() -> str:
         node(f"u{index}", "Unpack", ["x"], T=FLOAT, num="i: 1000000") for index in range(1000))
 
 
+def guessed_outputs() -> str:
+    return "".join(node(f"c{index + 1}", "Custom", [f"c{index}:16000"]) for index in range(100_000))
+
+
+def whole_lists() -> str:
+    body = node("u", "Unpack", ["x"], T=FLOAT, num="i: 1000000") + node("c", "Custom", ["u:output"] * 10_000)
+    return calling([function("f0", []).replace("ret {", body.replace("node {", "node_def {") + "ret {")])
+
+
 def doubling_string() -> str:
     return text("s0", "x" * 1000) + "".join(
         node(f"s{level + 1}", "Add", [f"s{level}"] * 2, T=STRING) for level in range(40))
@@ -135,6 +144,8 @@ EXCESSES = [
     Excess("5,000,001 nodes", lambda file: file.write_bytes(b"\n\x06\n\x01x\x12\x01X" * 5_000_001),
            "limit of 5000000|no memory left", fills_memory=True),
     graph_excess("10^9 outputs", many_outputs, "limit of 10000000"),
+    graph_excess("10^9 outputs of custom ops", guessed_outputs, "limit of 10000000"),
+    graph_excess("10^10 inputs, named as whole lists", whole_lists, "limit of 10000000"),
     graph_excess("messages nested 100,000 deep",
                  lambda: node("x", "NoOp", a="func { attr { value { " * 100_000), "too deep"),
     graph_excess("a Fill of 10^12 elements", lambda: fill("huge", 10**6, 10**6), "(?s)huge.*limit of 8 GB"),

@@ -39,6 +39,7 @@ class SavingTest(ProgramTest):
         for name, words in {
             "a.graphstep": ["debug", model, "-ex", "save a.graphstep"],
             "a.npy": ["debug", model, "-ex", "run", "-ex", "save x a.npy"],
+            "a.csv": ["debug", model, "-ex", "run", "-ex", "save x a.csv"],
             "a.npz": ["run", model, "--out", "a.npz"],
             **{f"a.{kind}": ["convert", MODEL, "--out", f"a.{kind}"] for kind in ("pb", "pbtxt")},
             **{f"b.{kind}": ["export", model, "--out", f"b.{kind}"] for kind in ("svg", "png", "pdf", "dot")},
@@ -47,6 +48,16 @@ class SavingTest(ProgramTest):
             with self.subTest(name):
                 (self.folder / name).write_text("old")
                 self.check_failed_saves(*words)
+
+    def test_a_save_goes_through_a_link_and_keeps_the_permissions(self):
+        for name in ("a.npz", "a.pb"):
+            real = self.folder / f"real-{name}"
+            real.write_text("old")
+            real.chmod(0o664)
+            (self.folder / name).symlink_to(real)
+            self.call("run" if name == "a.npz" else "convert", self.graph(text("x", "new")), "--out", name, umask=0o077)
+            self.assertIn(b"new", real.read_bytes())
+            self.assertEqual(real.stat().st_mode & 0o777, 0o664)
 
     def test_files_that_a_graph_saves(self):
         saved = "list { type: DT_STRING }"

@@ -1,6 +1,7 @@
 #include "engine/debug/console.h"
 #include "engine/debug/json.h"
 #include "engine/debug/project.h"
+#include "tests/engine/scratch.h"
 #include "tests/engine/sketch.h"
 
 #include <QtTest>
@@ -277,6 +278,41 @@ private slots:
         QCOMPARE(completeCommand(opened->graph(), "hi"), std::vector<std::string>{"history"});
         QCOMPARE(completeCommand(opened->graph(), "print while/Str"),
                  std::vector<std::string>{"print while/StringFormat"});
+    }
+
+    void aReplayDoesNotReadAChangedFile()
+    {
+        const Scratch scratch;
+        scratch.write("note.txt", "first");
+        Console console(openModel(scratch.write("graph.pbtxt",
+                                                node("name", "Placeholder", {}, type("dtype", "DT_STRING"))
+                                                    + node("read", "ReadFile", {"name"}, ""))),
+                        {.feeds = {{"name", "note.txt"}}});
+        QCOMPARE(console({"run", "goto 0", "continue", "print read"}, "/value"), "'first'");
+        scratch.write("note.txt", "second");
+        QVERIFY(console({"goto 0", "continue"}, "/message").contains("note.txt has changed"));
+        QCOMPARE(console({"run", "print read"}, "/value"), "'second'");
+    }
+
+    void aLongStringShowsItsStart()
+    {
+        Console console(model(node("bytes", "Placeholder", {}, type("dtype", "DT_STRING"))),
+                        {.fetches = {"bytes"}, .feeds = {{"bytes", std::string(100000, 'x')}}});
+        for (const char* command : {"run", "print bytes", "history bytes"}) {
+            const std::string text = runCommand(console.debugger, command).text;
+            QVERIFY2(text.size() < 3000 && text.ends_with("... (100000 bytes)"), command);
+        }
+        QCOMPARE(console({"print bytes"}, "/value").size(), 100002);
+    }
+
+    void aProjectKeepsAFeedFromTheHomeFolder()
+    {
+        const Scratch scratch;
+        const auto restoreHome = qScopeGuard([home = qgetenv("HOME")] { qputenv("HOME", home); });
+        qputenv("HOME", (scratch / "home").c_str());
+        writeProject(scratch / "a.graphstep", {.model = "graph.pb", .run = {.feeds = {{"x", "@~/x.npz?key=a//b"}}}});
+        QCOMPARE(readProject(scratch / "a.graphstep").run.feeds.at(0).second,
+                 "@" + (scratch / "home/x.npz").string() + "?key=a//b");
     }
 
     void aProjectMovesWithItsFolder()

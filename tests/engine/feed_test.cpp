@@ -98,6 +98,8 @@ private slots:
         QVERIFY(std::abs(normal.mean) < 0.02 && std::abs(normal.deviation - 1) < 0.02);
         QVERIFY(isMadeUp("random(3)?shape=2") && !isMadeUp("range(3)") && !isMadeUp("@zeros"));
         VERIFY_HOLDS(fed("zeros?shap=2"), "no option \"shap\"");
+        QCOMPARE(fed("range(-9000000000000000001, 9000000000000000000, 8000000000000000000)", DType::Int64),
+                 "int64 [3] [-9000000000000000001, -1000000000000000001, 6999999999999999999]");
         VERIFY_HOLDS(fed("range(1e12)"), "cannot have");
     }
 

@@ -162,6 +162,25 @@ private slots:
         QVERIFY(!compareWith(*opened, options, other, {.atol = 1}).differs());
     }
 
+    void aChangedWeightInALoopIsNamed()
+    {
+        const auto graph = [](double middle) {
+            std::vector<double> weights(21, 1);
+            weights[10] = middle;
+            return constant("start", {1}, {21})
+                + loop(2, "start",
+                       constant("while/w", weights, {21}, "while/x")
+                           + node("while/next", "Mul", {"while/x", "while/w"}));
+        };
+        const QTemporaryDir scratch;
+        const std::string other = scratch.filePath("other.pbtxt").toStdString();
+        writeFileAtomically(other, graph(2));
+        const ModelPtr opened = model(graph(1));
+        const Comparison comparison = compareWith(*opened, {.fetches = {"while/Exit"}}, other, {});
+        QCOMPARE(comparison.changes.size(), 1);
+        QCOMPARE(comparison.changes.front().name, "while/w");
+    }
+
     void savedValuesCanStandForAModel()
     {
         const QTemporaryDir scratch;

@@ -3,7 +3,7 @@
 #include "engine/debug/console.h"
 #include "engine/debug/project.h"
 #include "engine/io/files.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 #include "tests/fuzz/targets.h"
 
 namespace gs::fuzz {

@@ -35,7 +35,7 @@ QString tailName(TensorRef tensor)
 QString briefText(const Tensor& tensor, int64_t limit)
 {
     constexpr int longest = 300;
-    const QString text = qt(tensor.size() == 1 ? elementText(tensor, 0) : tensorText(tensor, limit));
+    const QString text = qt(tensorPreview(tensor.size() == 1 ? tensor.reshaped({}) : tensor, limit));
     return text.size() > longest ? text.left(longest) + "…" : text;
 }
 

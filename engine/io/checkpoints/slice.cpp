@@ -1,6 +1,6 @@
 #include "engine/io/checkpoints/slice.h"
 
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/view.h"
 #include "proto/checkpoint.pb.h"
 

@@ -3,8 +3,8 @@
 #include "engine/io/feeds/literal.h"
 #include "engine/io/feeds/sources.h"
 #include "engine/io/files.h"
-#include "engine/io/strings.h"
 #include "engine/tensor/cast.h"
+#include "engine/tensor/strings.h"
 #include "proto/example.pb.h"
 
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>

@@ -6,7 +6,7 @@
 #include "engine/io/media/wav.h"
 #include "engine/io/models/messages.h"
 #include "engine/io/records.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 
 namespace gs {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/io/feeds/feed_text.h"
 
-#include "engine/io/strings.h"
 #include "engine/tensor/error.h"
+#include "engine/tensor/strings.h"
 
 #include <fmt/ranges.h>
 

@@ -40,6 +40,7 @@ public:
     /// Throws on an option that is not among the keys, so that a slip is never ignored.
     void allowOnly(const std::vector<std::string_view>& keys) const;
 
+    void setSource(std::string source) { m_source = std::move(source); }
     /// An empty value removes the option.
     void set(const std::string& key, const std::string& value);
     void setList(const std::string& key, const std::vector<std::string>& values);

@@ -2,8 +2,8 @@
 
 #include "engine/io/feeds/literal.h"
 #include "engine/io/feeds/sources.h"
-#include "engine/io/strings.h"
 #include "engine/tensor/cast.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/view.h"
 
 #include <numbers>
@@ -74,6 +74,10 @@ Tensor randomValues(const FeedText& feed, const FeedTarget& target, const Shape&
     return values;
 }
 
+/// Two integers may lie further apart than an integer can say.
+template <class T>
+using Wide = std::conditional_t<std::is_integral_v<T>, long double, T>;
+
 template <class T>
 Tensor progression(T start, T step, double count)
 {
@@ -81,7 +85,7 @@ Tensor progression(T start, T step, double count)
             count);
     Tensor values(dtypeOf<T>, {static_cast<int64_t>(count)});
     for (int64_t index = 0; T & value : values.mutableValues<T>())
-        value = start + step * static_cast<T>(index++);
+        value = static_cast<T>(start + Wide<T>(step) * Wide<T>(index++));
     return values;
 }
 
@@ -92,8 +96,8 @@ Tensor range(std::span<const T> numbers)
     const T stop = numbers[numbers.size() > 1 ? 1 : 0];
     const T step = numbers.size() > 2 ? numbers[2] : 1;
     require(step != 0, "a range cannot have a step of 0");
-    return progression(start, step,
-                       std::max(std::ceil(static_cast<double>(stop - start) / static_cast<double>(step)), 0.0));
+    const auto count = static_cast<double>(std::ceil((Wide<T>(stop) - Wide<T>(start)) / Wide<T>(step)));
+    return progression(start, step, std::max(count, 0.0));
 }
 
 Tensor linspace(std::span<const double> numbers)

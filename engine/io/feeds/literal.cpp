@@ -1,6 +1,6 @@
 #include "engine/io/feeds/literal.h"
 
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 
 #include <google/protobuf/stubs/logging.h>
 #include <google/protobuf/stubs/strutil.h>

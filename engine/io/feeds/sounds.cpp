@@ -2,7 +2,7 @@
 
 #include "engine/io/feeds/sources.h"
 #include "engine/io/media/wav.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/view.h"
 
 namespace gs {

@@ -1,9 +1,9 @@
 // CSV, TSV and pasted cells as a tensor.
 
 #include "engine/io/feeds/sources.h"
-#include "engine/io/strings.h"
 #include "engine/io/tables/rows.h"
 #include "engine/io/tables/table_layout.h"
+#include "engine/tensor/strings.h"
 
 namespace gs {
 namespace {

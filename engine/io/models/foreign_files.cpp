@@ -1,7 +1,7 @@
 #include "engine/io/models/foreign_files.h"
 
-#include "engine/io/strings.h"
 #include "engine/tensor/error.h"
+#include "engine/tensor/strings.h"
 
 #include <google/protobuf/io/coded_stream.h>
 

@@ -3,7 +3,7 @@
 #include "engine/io/checkpoints/checkpoint.h"
 #include "engine/io/checkpoints/sorted_table.h"
 #include "engine/io/models/messages.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 #include "proto/checkpoint.pb.h"
 
 #include <fmt/ranges.h>

@@ -1,8 +1,8 @@
 #include "engine/io/tables/table_layout.h"
 
-#include "engine/io/strings.h"
 #include "engine/io/tables/rows.h"
 #include "engine/tensor/error.h"
+#include "engine/tensor/strings.h"
 
 #include <fmt/ranges.h>
 

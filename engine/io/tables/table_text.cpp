@@ -1,6 +1,6 @@
 #include "engine/io/tables/table_text.h"
 
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/text.h"
 
 #include <csv.h>

@@ -1,9 +1,9 @@
 // Tensors to and from raw bytes, CSV lines and serialized messages.
 
 #include "engine/io/models/messages.h"
-#include "engine/io/strings.h"
 #include "engine/ops/registry.h"
 #include "engine/tensor/dispatch.h"
+#include "engine/tensor/strings.h"
 #include "proto/graph.pb.h"
 
 namespace gs {

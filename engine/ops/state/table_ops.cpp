@@ -1,11 +1,11 @@
 // Lookup tables. A table's Fact holds its value, then its key.
 
 #include "engine/io/files.h"
-#include "engine/io/strings.h"
 #include "engine/ops/array/operands.h"
 #include "engine/ops/environment.h"
 #include "engine/ops/state/lookup_table.h"
 #include "engine/tensor/dispatch.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/text.h"
 
 namespace gs {

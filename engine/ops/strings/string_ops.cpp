@@ -1,9 +1,9 @@
 // Ops that turn each string into another, or into a number.
 
-#include "engine/io/strings.h"
 #include "engine/ops/strings/mapping.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/text.h"
 #include "engine/tensor/view.h"
 

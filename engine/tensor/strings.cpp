@@ -1,6 +1,7 @@
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 
-#include <google/protobuf/stubs/strutil.h>
+#include <algorithm>
+#include <locale>
 
 namespace gs {
 
@@ -20,7 +21,7 @@ std::string_view trimmed(std::string_view text)
 std::string lowerCase(std::string_view text)
 {
     std::string lower(text);
-    google::protobuf::LowerString(&lower);
+    std::use_facet<std::ctype<char>>(std::locale::classic()).tolower(lower.data(), lower.data() + lower.size());
     return lower;
 }
 
