@@ -1,7 +1,7 @@
 #include "app/command.h"
 
 #include "engine/debug/wording.h"
-#include "engine/script/interpreter.h"
+#include "engine/io/installation.h"
 #include "engine/tensor/text.h"
 
 #include <CLI/App.hpp>
@@ -27,8 +27,7 @@ int complainOfUsage(std::string_view message, const CLI::App& app)
 void showExamples(CLI::App& app, const std::string& examples)
 {
     app.footer([examples] {
-        std::string text =
-            fmt::format("Examples, with the files in {}:", (script::sharedFolder() / "examples").string());
+        std::string text = fmt::format("Examples, with the files in {}:", (sharedFolder() / "examples").string());
         for (const std::string& line : CLI::detail::split(examples, '\n'))
             text += "\n  " + line;
         return text;

@@ -1,7 +1,8 @@
 # cmake --install, and a Debian package: cpack --config build/CPackConfig.cmake
 include(GNUInstallDirs)
 
-install(TARGETS graphstep graphstep-layout)
+set(parts graphstep-window graphstep-terminal graphstep-layout)
+install(TARGETS graphstep ${parts})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION share/graphstep)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/graphstep)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/examples ${PROJECT_BINARY_DIR}/share/graphstep/examples SYMBOLIC)
@@ -22,7 +23,7 @@ file(CONFIGURE OUTPUT changelog CONTENT "graphstep (${PROJECT_VERSION}) unstable
 ")
 add_custom_command(OUTPUT graphstep.1
     COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_manual.py $<TARGET_FILE:graphstep> > graphstep.1
-    DEPENDS graphstep make_manual.py VERBATIM)
+    DEPENDS graphstep graphstep-window make_manual.py VERBATIM)
 
 function(install_compressed source name destination)
     add_custom_command(OUTPUT ${name}.gz COMMAND gzip -9nc ${source} > ${name}.gz DEPENDS ${source} VERBATIM)
@@ -30,7 +31,9 @@ function(install_compressed source name destination)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz DESTINATION ${destination})
 endfunction()
 install_compressed(${CMAKE_CURRENT_BINARY_DIR}/graphstep.1 graphstep.1 ${CMAKE_INSTALL_MANDIR}/man1)
-install_compressed(${CMAKE_CURRENT_SOURCE_DIR}/graphstep-layout.1 graphstep-layout.1 ${CMAKE_INSTALL_MANDIR}/man1)
+foreach(part IN LISTS parts)
+    install_compressed(${CMAKE_CURRENT_SOURCE_DIR}/parts.1 ${part}.1 ${CMAKE_INSTALL_MANDIR}/man1)
+endforeach()
 install_compressed(${CMAKE_CURRENT_BINARY_DIR}/changelog changelog ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
 install_compressed(${PROJECT_SOURCE_DIR}/CHANGELOG.md NEWS ${CMAKE_INSTALL_DATADIR}/doc/graphstep)
 

@@ -1,5 +1,6 @@
 #include "engine/debug/replies.h"
 
+#include "engine/tensor/parallel.h"
 #include "engine/tensor/slicing.h"
 #include "engine/tensor/statistics.h"
 #include "engine/tensor/text.h"
@@ -185,12 +186,16 @@ Reply historyReply(const History& history, const Stop& stop, Format format)
         if (count > history.values.size())
             throw Error(fmt::format("only {} of its {} values fit the memory budget", history.values.size(), count),
                         "Ask for a slice, such as NAME[0], or raise --budget.", name);
-        Json::array_t iterations;
-        Json::array_t values;
-        for (size_t execution = 0; execution < count; ++execution) {
-            iterations.emplace_back(history.iterations(execution));
-            values.push_back(history.values[execution].hasValue() ? tensorJson(history.values[execution]) : Json());
-        }
+        Json::array_t iterations(count);
+        Json::array_t values(count);
+        constexpr double leastNanoseconds = 200;
+        parallelFor(static_cast<int64_t>(count), leastNanoseconds, [&](int64_t first, int64_t last) {
+            for (int64_t execution = first; execution < last; ++execution) {
+                const Tensor& value = history.values[execution];
+                iterations[execution] = history.iterations(execution);
+                values[execution] = value.hasValue() ? tensorJson(value) : Json();
+            }
+        });
         reply.json["iterations"] = std::move(iterations);
         reply.json["values"] = std::move(values);
         reply.json["steps"] = std::span(history.steps).first(count);

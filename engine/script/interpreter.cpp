@@ -1,3 +1,4 @@
+#include "engine/io/installation.h"
 #include "engine/script/bindings.h"
 
 #include <pybind11/embed.h>
@@ -180,11 +181,6 @@ private:
 };
 
 } // namespace
-
-std::filesystem::path sharedFolder()
-{
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/graphstep";
-}
 
 void Host::stop()
 {

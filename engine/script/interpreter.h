@@ -65,7 +65,4 @@ Outcome runScript(const Script& script, const std::shared_ptr<Host>& host);
 /// Every dotted name of the stand-ins, such as "tf.nn.relu". Runs no script, but must not overlap with one.
 std::vector<std::string> completionNames();
 
-/// Where the Python package and the examples lie, found from the program's own place.
-std::filesystem::path sharedFolder();
-
 } // namespace gs::script

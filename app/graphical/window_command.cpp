@@ -1,6 +1,6 @@
+#include "app/graphical/subcommands.h"
 #include "app/heap.h"
 #include "app/model_arguments.h"
-#include "app/subcommands.h"
 #include "engine/io/files.h"
 #include "ui/script/script_pane.h"
 #include "ui/session/examples.h"

@@ -1,6 +1,6 @@
+#include "app/graphical/offscreen_application.h"
+#include "app/graphical/subcommands.h"
 #include "app/model_arguments.h"
-#include "app/offscreen_application.h"
-#include "app/subcommands.h"
 #include "engine/graph/names.h"
 #include "ui/canvas/figure.h"
 

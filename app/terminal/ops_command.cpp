@@ -1,4 +1,4 @@
-#include "app/subcommands.h"
+#include "app/terminal/subcommands.h"
 #include "engine/graph/importer.h"
 #include "engine/ops/registry.h"
 

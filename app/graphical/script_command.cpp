@@ -1,5 +1,5 @@
-#include "app/offscreen_application.h"
-#include "app/subcommands.h"
+#include "app/graphical/offscreen_application.h"
+#include "app/graphical/subcommands.h"
 #include "engine/io/files.h"
 #include "engine/script/interpreter.h"
 #include "ui/script/figures.h"

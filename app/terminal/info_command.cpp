@@ -1,5 +1,5 @@
 #include "app/model_arguments.h"
-#include "app/subcommands.h"
+#include "app/terminal/subcommands.h"
 #include "engine/debug/json.h"
 #include "engine/debug/wording.h"
 #include "engine/tensor/text.h"

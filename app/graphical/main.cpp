@@ -1,5 +1,8 @@
+// graphstep-window: the window, and every subcommand.
+
+#include "app/graphical/subcommands.h"
 #include "app/heap.h"
-#include "app/subcommands.h"
+#include "app/terminal/subcommands.h"
 #include "engine/tensor/text.h"
 
 #include <QString>
@@ -25,15 +28,9 @@ int main(int argc, char** argv)
                         "graphstep loop.pbtxt\n"
                         "graphstep --example loop -ex 'break while/add' -ex run --screenshot window.png");
     gs::addWindowCommand(program);
-    gs::addInfoCommand(program);
-    gs::addShapesCommand(program);
-    gs::addRunCommand(program);
-    gs::addDebugCommand(program);
+    gs::addTerminalCommands(program);
     gs::addPlotCommand(program);
-    gs::addConvertCommand(program);
-    gs::addDiffCommand(program);
     gs::addExportCommand(program);
-    gs::addOpsCommand(program);
     gs::addScriptCommand(program);
     return program.parseAndRun(argc, argv);
 }

@@ -1,5 +1,5 @@
 #include "app/model_arguments.h"
-#include "app/subcommands.h"
+#include "app/terminal/subcommands.h"
 #include "engine/build/editing/surgery.h"
 #include "engine/run/session.h"
 #include "engine/tensor/text.h"
