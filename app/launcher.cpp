@@ -14,6 +14,9 @@ int main(int argc, char** argv)
 {
     constexpr std::string_view terminalCommands[] = {"info", "shapes", "run", "debug", "convert", "diff", "ops"};
     const bool isTerminal = argc > 1 && std::ranges::count(terminalCommands, std::string_view(argv[1])) > 0;
+    // Huge pages for the heaps of the window's threads, which only a new process can ask for.
+    if (!isTerminal)
+        setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
     char self[PATH_MAX];
     char program[2 * PATH_MAX] = "/proc/self/exe";
     if (realpath(program, self)) {

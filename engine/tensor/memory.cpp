@@ -12,8 +12,10 @@ namespace {
 int64_t measureMemory()
 {
     uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    if (uint64_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
-        bytes = std::min(bytes, container);
+    for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        if (uint64_t container = 0; std::ifstream(file) >> container)
+            bytes = std::min(bytes, container);
+    }
     for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {
         if (rlimit limit{}; getrlimit(resource, &limit) == 0)
             bytes = std::min<uint64_t>(bytes, limit.rlim_cur);
