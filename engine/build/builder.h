@@ -82,8 +82,8 @@ public:
     /// as it stands, and an empty one is the root.
     std::string openNameScope(std::string_view name);
 
-    /// Named lists, such as "variables" and "update_ops".
-    std::vector<Operation*>& collection(const std::string& name) { return m_collections[name]; }
+    /// Snapshots list the variable as one that training changes.
+    void markTrainable(std::string name) { m_trainableVariables.push_back(std::move(name)); }
 
     /// Of the top level, or of a function as a graph of its own. It shares its nodes with the builder,
     /// and is the same object until something changes.
@@ -115,7 +115,7 @@ private:
     std::vector<std::unique_ptr<Flow>> m_flows;
     Library m_library;
     Context m_context;
-    std::map<std::string, std::vector<Operation*>> m_collections;
+    std::vector<std::string> m_trainableVariables;
     std::map<const Block*, SnapshotPtr> m_snapshots;
     int m_generation = 0;
 };

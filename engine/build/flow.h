@@ -2,6 +2,7 @@
 
 #include "engine/build/capturing.h"
 #include "engine/build/control_flow.h"
+#include "engine/build/effects.h"
 #include "engine/build/library.h"
 
 namespace gs::build {

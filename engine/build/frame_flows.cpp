@@ -192,7 +192,7 @@ private:
     Operation* startBodies()
     {
         Values& arguments = arms[bodyArm].arguments;
-        for (size_t position = 0; position < arguments.size(); ++position) {
+        for (size_t position = std::exchange(m_started, arguments.size()); position < arguments.size(); ++position) {
             if (!arguments[position])
                 m_unfinished[position] =
                     &builder.add({"Switch", {arms[conditionArm].arguments[position], m_condition}});
@@ -207,6 +207,7 @@ private:
     Block& m_block;
     std::string m_frame;
     Value m_condition;
+    size_t m_started = 0; ///< How many variables startBodies() has seen.
     std::map<size_t, Operation*> m_unfinished; ///< The Switch of each variable that has no Exit yet.
 };
 

@@ -1,6 +1,6 @@
 #include "engine/build/library.h"
 
-#include "engine/io/models/messages.h"
+#include "engine/build/effects.h"
 #include "proto/graph.pb.h"
 
 namespace gs::build {
@@ -115,30 +115,6 @@ size_t hashOf(const FunctionDef& def, const std::vector<int>& lines)
     return std::hash<std::string>{}(canonicalBytes(def) + fmt::format("{}", fmt::join(lines, ",")));
 }
 
-bool onlyReads(const Node& node)
-{
-    static const std::set<std::string_view> readers{"ReadVariableOp", "ResourceGather", "ResourceGatherNd",
-                                                    "VariableShape", "VarIsInitializedOp"};
-    return readers.contains(node.op);
-}
-
-bool hasNoEffect(const Node& node)
-{
-    return !node.isStateful() || node.op.starts_with("Random") || node.op == "TruncatedNormal"
-        || node.op == "Multinomial" || node.op == "VarHandleOp";
-}
-
-/// The resources that an operation touches. Null stands for the world outside, as for a print.
-Values touchedBy(const Operation& operation)
-{
-    Values touched;
-    std::ranges::copy_if(operation.inputs, std::back_inserter(touched),
-                         [](Value input) { return input.dtype() == DType::Resource; });
-    if (touched.empty() || operation.node.hasCallees())
-        touched.emplace_back();
-    return touched;
-}
-
 } // namespace
 
 std::string defineFunction(const Arm& arm, std::string_view stem)
@@ -152,57 +128,6 @@ std::string defineFunction(const Arm& arm, std::string_view stem)
     return name;
 }
 
-std::vector<Operation*> orderEffects(Block& block)
-{
-    struct Uses {
-        Operation* write = nullptr;
-        std::vector<Operation*> readsSince;
-    };
-    std::map<Value, Uses> uses;
-    std::vector<Operation*> effects;
-    for (Operation* operation : block.operations) {
-        if (operation->block != &block || hasNoEffect(operation->node))
-            continue;
-        const auto waitFor = [&](Operation* earlier) {
-            if (earlier && earlier != operation && std::ranges::count(operation->controls, earlier) == 0)
-                operation->controls.push_back(earlier);
-        };
-        for (const Value resource : touchedBy(*operation)) {
-            Uses& earlier = uses[resource];
-            waitFor(earlier.write);
-            if (onlyReads(operation->node)) {
-                earlier.readsSince.push_back(operation);
-            } else {
-                std::ranges::for_each(earlier.readsSince, waitFor);
-                earlier = {operation};
-            }
-        }
-        block.builder.rewire(*operation);
-        if (!onlyReads(operation->node))
-            effects.push_back(operation);
-    }
-    return effects;
-}
-
-void awaitState(Block& block, const Values& results)
-{
-    std::vector<Operation*> awaited;
-    std::ranges::copy_if(block.operations, std::back_inserter(awaited),
-                         [&](const Operation* each) { return each->block == &block && !hasNoEffect(each->node); });
-    if (awaited.empty() || results.empty())
-        return;
-    Operation& all = block.builder.group(std::move(awaited), "NoOp");
-    for (const Value result : results) {
-        result.op->controls.push_back(&all);
-        block.builder.rewire(*result.op);
-    }
-}
-
-bool isStateful(const Block& block)
-{
-    return std::ranges::any_of(block.operations, [](const Operation* each) { return each->node.isStateful(); });
-}
-
 Library neededBy(std::set<std::string> names, const Library& library)
 {
     const auto find = [&](const std::string& name) {
@@ -212,42 +137,6 @@ Library neededBy(std::set<std::string> names, const Library& library)
     for (const auto& entry : reachableFunctions(std::move(names), find))
         needed.insert(*library.find(entry.first));
     return needed;
-}
-
-int Snapshot::lineOf(NodeRef node) const
-{
-    const auto function = library.find(node.site->body.name);
-    const std::vector<int>& known = function == library.end() ? lines : function->second->lines;
-    return node.index < std::ssize(known) ? known[node.index] : 0;
-}
-
-SnapshotPtr Builder::snapshot(const Block& graph)
-{
-    if (const auto known = m_snapshots.find(&graph); known != m_snapshots.end())
-        return known->second;
-    ++m_generation;
-    Snapshot snapshot;
-    std::set<std::string> callees;
-    const auto def = newMessage<tensorflow::GraphDef>();
-    def->mutable_versions()->set_producer(producerVersion);
-    for (const Operation* operation : graph.operations) {
-        lend(*def, *operation->node.def);
-        snapshot.lines.push_back(operation->line);
-        if (!m_library.empty())
-            collectCallees(*operation->node.def, callees);
-    }
-    snapshot.library = neededBy(std::move(callees), m_library);
-    for (const auto& entry : snapshot.library)
-        lend(*def, *entry.second->def);
-    const std::shared_ptr<const tensorflow::GraphDef> shared(
-        def.get(), [owners = std::tuple(m_arena, snapshot.library, def)](const void*) {});
-    ModelFile file{.format = "Built graph", .graph = std::make_shared<const Graph>(shared)};
-    for (const Operation* variable : collection("trainable_variables")) {
-        if (variable->block == &graph)
-            file.trainableVariables.emplace_back(variable->node.name);
-    }
-    snapshot.model = std::make_shared<const Model>(std::move(file));
-    return m_snapshots[&graph] = std::make_shared<const Snapshot>(std::move(snapshot));
 }
 
 } // namespace gs::build

@@ -22,14 +22,6 @@ struct Arm {
 /// different graphs never clash.
 std::string defineFunction(const Arm& arm, std::string_view stem);
 
-/// Makes a function's stateful operations run in the order they were added, and gives those that must run.
-std::vector<Operation*> orderEffects(Block& block);
-
-/// Makes a function's results wait for its reads and effects, through a NoOp, as tf.function does.
-void awaitState(Block& block, const Values& results);
-
-bool isStateful(const Block& block);
-
 /// The part of a library that these names need.
 Library neededBy(std::set<std::string> names, const Library& library);
 

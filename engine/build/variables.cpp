@@ -58,7 +58,7 @@ const GraphVariable& Variables::make(const VariableRequest& request, const std::
         m_builder.openNameScope("Initializer");
     const Operand initial = request.initialValue();
     m_builder.context().nameScope = scope;
-    GraphVariable variable{.name = scope.substr(0, scope.size() - 1), .isTrainable = request.isTrainable};
+    GraphVariable variable{.name = scope.substr(0, scope.size() - 1)};
     variable.initialValue = initial.value ? initial.value : m_builder.constant(initial.literal, "initial_value");
     variable.dtype = variable.initialValue.dtype();
     variable.shape = request.shape.value_or(variable.initialValue.shape());
@@ -74,9 +74,8 @@ const GraphVariable& Variables::make(const VariableRequest& request, const std::
         ? m_builder.op("ReadVariableOp", {variable.handle}, {{"dtype", variable.dtype}}, "Read/ReadVariableOp")
         : m_builder.op("Identity", {variable.handle}, {}, "read");
 
-    m_builder.collection("variables").push_back(variable.handle.op);
-    if (variable.isTrainable)
-        m_builder.collection("trainable_variables").push_back(variable.handle.op);
+    if (request.isTrainable)
+        m_builder.markTrainable(variable.name);
     return m_all.emplace_back(std::move(variable));
 }
 
@@ -84,16 +83,16 @@ void Variables::openScope(std::string_view name, Context::Reuse reuse, bool make
 {
     Context& context = m_builder.context();
     std::string chosen(name);
-    for (int suffix = 1; makeUnique && m_scopeUses.contains(within(context.variableScope, chosen)); ++suffix)
+    for (int suffix = 1; makeUnique && m_openedScopes.contains(within(context.variableScope, chosen)); ++suffix)
         chosen = fmt::format("{}_{}", name, suffix);
     if (!chosen.empty()) {
         m_builder.openNameScope(name);
         context.variableScope = within(context.variableScope, chosen);
     }
     // Opening a scope again starts its default names afresh, so that a second pass finds the same variables.
-    m_scopeUses.erase(m_scopeUses.lower_bound(context.variableScope + '/'),
-                      m_scopeUses.lower_bound(context.variableScope + char('/' + 1)));
-    ++m_scopeUses[context.variableScope];
+    m_openedScopes.erase(m_openedScopes.lower_bound(context.variableScope + '/'),
+                         m_openedScopes.lower_bound(context.variableScope + char('/' + 1)));
+    m_openedScopes.insert(context.variableScope);
     context.reuse = reuse == Context::Never ? context.reuse : reuse;
 }
 

@@ -2,6 +2,8 @@
 
 #include "engine/build/builder.h"
 
+#include <set>
+
 namespace gs::build {
 
 struct VariableRequest {
@@ -22,12 +24,11 @@ struct GraphVariable {
     Operation* initializer = nullptr;
     DType dtype = DType::Invalid;
     Shape shape;
-    bool isTrainable = true;
 
     bool isResource() const { return handle.dtype() == DType::Resource; }
 };
 
-/// One graph's variables and variable scopes. New ones join the collections "variables" and "trainable_variables".
+/// One graph's variables and variable scopes.
 class Variables {
 public:
     explicit Variables(Builder& builder)
@@ -44,9 +45,6 @@ public:
     /// With `makeUnique`, as for a default name, a name that has been opened before gets a suffix.
     void openScope(std::string_view name, Context::Reuse reuse = Context::Never, bool makeUnique = false);
 
-    /// Oldest first.
-    const std::deque<GraphVariable>& all() const { return m_all; }
-
     /// Its value for an operation that is about to be added: a resource is read anew each time.
     Value read(const GraphVariable& variable);
     enum Change { Set, Add, Subtract };
@@ -59,7 +57,7 @@ private:
     Builder& m_builder;
     std::deque<GraphVariable> m_all;
     std::map<std::string, const GraphVariable*> m_shared;
-    std::map<std::string, int> m_scopeUses;
+    std::set<std::string> m_openedScopes;
 };
 
 } // namespace gs::build

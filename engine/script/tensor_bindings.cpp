@@ -83,16 +83,21 @@ Attr attrOf(const py::handle& value, bool isList)
     return isList ? Attr(value.cast<std::vector<T>>()) : Attr(value.cast<T>());
 }
 
+Attr functionAttr(const py::handle& name, bool isList)
+{
+    require(!isList, "a script cannot set a list of functions");
+    return FunctionName{name.cast<std::string>()};
+}
+
 Attr attrOfType(std::string_view op, const AttrSignature& attr, const py::handle& value)
 {
     static const std::map<std::string_view, Attr (*)(const py::handle&, bool)> converters = {
-        {"int", attrOf<int64_t>}, {"float", attrOf<float>}, {"bool", attrOf<bool>},    {"string", attrOf<std::string>},
-        {"type", attrOf<DType>},  {"shape", attrOf<Shape>}, {"tensor", attrOf<Tensor>}};
+        {"int", attrOf<int64_t>}, {"float", attrOf<float>}, {"bool", attrOf<bool>},     {"string", attrOf<std::string>},
+        {"type", attrOf<DType>},  {"shape", attrOf<Shape>}, {"tensor", attrOf<Tensor>}, {"func", functionAttr}};
     const bool isList = attr.type.starts_with("list(");
-    const auto converter = converters.find(isList ? attr.type.substr(5, attr.type.size() - 6) : attr.type);
-    require(converter != converters.end(), "a script cannot set the {} attribute {} of {}", attr.type, attr.name, op);
+    const auto convert = converters.at(isList ? attr.type.substr(5, attr.type.size() - 6) : attr.type);
     try {
-        return converter->second(value, isList);
+        return convert(value, isList);
     } catch (const py::cast_error&) {
         throw build::TypeMismatch(
             fmt::format("{} expects {} for {}, but got {}", op, attr.type, attr.name, std::string(py::repr(value))));

@@ -14,6 +14,20 @@ struct GradientCase {
     DType dtype = DType::Float64;
 };
 
+using Cases = std::vector<GradientCase>;
+using X = const Values&;
+
+/// In a case's operands, stands for its next input.
+inline const Operand input(Tensor{});
+
+Tensor table(const std::vector<int32_t>& values, const Shape& shape);
+/// One op on inputs of these shapes, and on any literals.
+GradientCase of(const std::string& op, std::vector<Shape> shapes, std::vector<Operand> operands = {}, Attrs attrs = {},
+                int order = 2, int output = 0);
+GradientCase single(GradientCase gradientCase);
+
+/// Special functions, complex numbers, decompositions and sparse tensors.
+void addAlgebra(Cases& cases);
 std::vector<GradientCase> opCases();
 std::vector<GradientCase> flowCases(Form form);
 

@@ -3,8 +3,6 @@
 namespace gs::build {
 namespace {
 
-using X = const Values&;
-
 Builder& builderOf(Value value)
 {
     return value.op->block->builder;

@@ -3,55 +3,32 @@
 namespace gs::build {
 namespace {
 
-using Cases = std::vector<GradientCase>;
-using X = const Values&;
 using namespace std::string_literals;
-
-/// In a case's operands, stands for its next input.
-const Operand input(Tensor{});
-
-Tensor table(const std::vector<int32_t>& values, const Shape& shape)
-{
-    return Tensor::from(values, shape);
-}
-
-/// One op on inputs of these shapes, and on any literals.
-GradientCase of(const std::string& op, std::vector<Shape> shapes, std::vector<Operand> operands = {}, Attrs attrs = {},
-                int order = 2, int output = 0)
-{
-    const auto function = [=](X x) {
-        std::vector<Operand> inputs = operands;
-        auto next = x.begin();
-        for (Operand& operand : inputs)
-            operand = operand.literal.hasValue() ? operand : *next++;
-        inputs.insert(inputs.end(), next, x.end());
-        return make(op, inputs, attrs).op->output(output);
-    };
-    return {op, std::move(shapes), function, order};
-}
-
-GradientCase single(GradientCase gradientCase)
-{
-    gradientCase.dtype = DType::Float32;
-    return gradientCase;
-}
 
 void addElementwise(Cases& cases)
 {
-    for (const char* op :
-         {"Neg",     "Abs",        "Sign",     "Square",   "Exp",      "Expm1", "Log1p", "Sin",       "Cos",
-          "Tan",     "Asin",       "Acos",     "Atan",     "Sinh",     "Cosh",  "Tanh",  "Asinh",     "Atanh",
-          "Sigmoid", "Erf",        "Erfc",     "Erfinv",   "Relu",     "Elu",   "Selu",  "LeakyRelu", "Softplus",
-          "Softmax", "LogSoftmax", "Identity", "Snapshot", "DeepCopy", "L2Loss"})
+    for (const char* op : {"Neg",      "Abs",        "Sign",
+                           "Square",   "Exp",        "Expm1",
+                           "Log1p",    "Sin",        "Cos",
+                           "Tan",      "Asin",       "Acos",
+                           "Atan",     "Sinh",       "Cosh",
+                           "Tanh",     "Asinh",      "Atanh",
+                           "Sigmoid",  "Erf",        "Erfc",
+                           "Erfinv",   "Relu",       "Elu",
+                           "Selu",     "LeakyRelu",  "Softplus",
+                           "Softmax",  "LogSoftmax", "Identity",
+                           "Snapshot", "DeepCopy",   "DebugGradientIdentity",
+                           "L2Loss"})
         cases.push_back({op, {{2, 3}}, [op](X x) { return make(op, {x[0] - 0.5}); }});
     for (const char* op : {"Sqrt", "Rsqrt", "Reciprocal", "Inv", "Log", "Acosh", "Lgamma"})
         cases.push_back({op, {{2, 3}}, [op](X x) { return make(op, {x[0] + 1}); }});
     for (const char* op : {"Digamma", "Softsign"})
         cases.push_back(of(op, {{2, 3}}, {}, {}, 1));
     cases.push_back({"Relu6", {{9}}, [](X x) { return make("Relu6", {x[0] * 20 - 7}); }});
-    for (const char* op :
-         {"Add", "AddV2", "Sub", "Mul", "MulNoNan", "Div", "RealDiv", "DivNoNan", "Pow", "Maximum", "Minimum",
-          "SquaredDifference", "FloorMod", "Mod", "TruncateMod", "Atan2", "Xlogy", "Xlog1py", "Xdivy"}) {
+    for (const char* op : {"Add",      "AddV2",    "Sub",         "Mul",     "MulNoNan", "Div",
+                           "RealDiv",  "DivNoNan", "Pow",         "Maximum", "Minimum",  "SquaredDifference",
+                           "FloorMod", "Mod",      "TruncateMod", "Atan2",   "Xlogy",    "Xlog1py",
+                           "Xdivy",    "NextAfter"}) {
         cases.push_back(of(op, {{2, 1, 3}, {2, 1}}));
         cases.push_back(of(op, {{}, {3}}, {}, {}, 1));
     }
@@ -83,12 +60,15 @@ void addReductions(Cases& cases)
         cases.push_back(of(op, {{2, 3}}, {input, 1}));
         cases.push_back(of(op, {{3, 2}}, {input, 0}, {{"exclusive", true}, {"reverse", true}}));
     }
-    for (const char* op : {"SegmentSum", "SegmentMean", "SegmentMax", "SegmentMin"})
+    cases.push_back(of("CumulativeLogsumexp", {{2, 3}}, {input, 1}, {{"reverse", true}}, 1));
+    for (const char* op : {"SegmentSum", "SegmentProd", "SegmentMean", "SegmentMax", "SegmentMin"})
         cases.push_back(of(op, {{4, 2}}, {input, Ints{0, 0, 2, 2}}));
-    for (const char* op : {"UnsortedSegmentSum", "UnsortedSegmentMax", "UnsortedSegmentMin"})
+    for (const char* op : {"UnsortedSegmentSum", "UnsortedSegmentProd", "UnsortedSegmentMax", "UnsortedSegmentMin"})
         cases.push_back(of(op, {{4, 2}}, {input, Ints{1, -1, 1, 0}, 2}));
-    for (const char* op : {"SparseSegmentSum", "SparseSegmentMean", "SparseSegmentSqrtN"})
+    for (const char* op : {"SparseSegmentSum", "SparseSegmentMean", "SparseSegmentSqrtN"}) {
         cases.push_back(of(op, {{4, 2}}, {input, Ints{3, 0, 3}, Ints{0, 0, 1}}, {}, 1));
+        cases.push_back(of(op + "WithNumSegments"s, {{4, 2}}, {input, Ints{3, 0, 3}, Ints{0, 0, 1}, 3}, {}, 1));
+    }
 }
 
 void addMoves(Cases& cases)
@@ -146,6 +126,26 @@ void addMoves(Cases& cases)
          of("DynamicPartition", {{3, 2}}, {input, Ints{1, 0, 1}}, {{"num_partitions", int64_t{2}}}, 2, 1)});
 }
 
+void addRareMoves(Cases& cases)
+{
+    const Tensor points = table({1, 0, 0, 2, 1, 0}, {3, 2});
+    const Tensor none = table({0, 0, 0, 0}, {2, 2});
+    const Attrs blocks{{"block_size", int64_t{2}}};
+    cases.insert(cases.end(),
+                 {of("Reverse", {{2, 3}}, {input, Tensor::from<bool>({false, true})}),
+                  of("SpaceToBatch", {{1, 2, 2, 1}}, {input, none}, blocks),
+                  of("BatchToSpace", {{4, 1, 1, 1}}, {input, none}, blocks),
+                  of("MatrixDiagV2", {{2, 3}}, {input, Ints{0, 1}, -1, -1, 0}),
+                  of("MatrixDiagPartV2", {{3, 3}}, {input, Ints{-1, 1}, 0}), of("MatrixSetDiag", {{2, 3}, {2}}),
+                  of("MatrixSetDiagV2", {{3, 3}, {2, 3}}, {input, input, Ints{0, 1}}),
+                  of("MatrixSetDiagV3", {{3, 3}, {2, 3}}, {input, input, Ints{0, 1}}),
+                  of("TensorScatterMax", {{2, 3}, {3}}, {input, points}),
+                  of("TensorScatterMin", {{2, 3}, {3}}, {input, points}),
+                  of("ScatterNdNonAliasingAdd", {{2, 3}, {3}}, {input, points}),
+                  of("TensorStridedSliceUpdate", {{4}, {2}}, {input, Ints{0}, Ints{4}, Ints{2}}),
+                  of("TopK", {{2, 4}}, {}, {{"k", int64_t{2}}}), of("NthElement", {{2, 4}}, {input, 1})});
+}
+
 Value wellConditioned(Value x)
 {
     return x + Operand(table({3, 0, 0, 3}, {2, 2}), true);
@@ -170,7 +170,9 @@ void addLinalg(Cases& cases)
     }
     cases.insert(
         cases.end(),
-        {of("BatchMatMul", {{2, 1, 2}, {2, 2, 2}}),
+        {of("Cross", {{2, 3}, {2, 3}}),
+         single(of("SparseMatMul", {{2, 3}, {3, 2}})),
+         of("BatchMatMul", {{2, 1, 2}, {2, 2, 2}}),
          of("BatchMatMulV3", {{2, 1, 2}, {2, 2}}, {}, {{"Tout", DType::Float64}}),
          {"MatrixDeterminant", {{2, 2, 2}}, [](X x) { return make("MatrixDeterminant", {wellConditioned(x[0])}); }},
          {"LogMatrixDeterminant", {{2, 2}}, [](X x) {
@@ -211,11 +213,11 @@ void addNetworks(Cases& cases)
          single(of("Conv2D", {image, {2, 2, 2, 2}}, {}, sliding(stride))),
          single(of("DepthwiseConv2dNative", {image, {2, 2, 2, 2}}, {}, sliding(stride))),
          single(of("Conv3D", {{1, 3, 2, 1, 2}, {2, 2, 1, 2, 1}}, {}, sliding(stride3))),
-         single(of("AvgPool", {image}, {}, sliding(stride, stride), 1)),
-         single(of("MaxPool", {image}, {}, sliding(stride, stride), 1)),
-         single(of("AvgPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 1)),
-         single(of("MaxPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 1)),
-         single(of("MaxPoolV2", {image}, {input, stride, stride}, {{"padding", "VALID"s}}, 1)),
+         single(of("AvgPool", {image}, {}, sliding(stride, stride), 3)),
+         single(of("MaxPool", {image}, {}, sliding(stride, stride), 3)),
+         single(of("AvgPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 3)),
+         single(of("MaxPool3D", {image + Shape{1}}, {}, sliding(stride3, stride3), 3)),
+         single(of("MaxPoolV2", {image}, {input, stride, stride}, {{"padding", "VALID"s}}, 3)),
          single(of("LRN", {image}, {}, {}, 1))});
     for (const char* op : {"ResizeBilinear", "ResizeBicubic", "ResizeNearestNeighbor"})
         cases.push_back(single(of(op, {image}, {input, Ints{4, 2}}, {}, 1)));
@@ -226,6 +228,26 @@ void addNetworks(Cases& cases)
                 of(op, {image, {2}, {2}}, {input, input, input, moment, moment}, {{"is_training", isTraining}}, 1)));
         }
     }
+}
+
+void addWindows(Cases& cases)
+{
+    const Shape image{1, 3, 3, 2};
+    const auto window = [](const char* name, const Ints& sizes, bool hasRates) {
+        Attrs attrs{{"strides", Ints(sizes.size(), 1)}, {"padding", "SAME"s}, {name, sizes}};
+        if (hasRates)
+            attrs.emplace_back("rates", Ints(sizes.size(), 1));
+        return attrs;
+    };
+    const Tensor box = Tensor::from<float>({0.1F, 0, 0.8F, 0.9F}, {1, 4});
+    const Operand labelPlaces(table({0, 0, 0, 1}, {2, 2}), true);
+    cases.insert(cases.end(),
+                 {single(of("MaxPoolWithArgmax", {image}, {}, window("ksize", {1, 2, 2, 1}, false), 1)),
+                  single(of("Dilation2D", {image, {2, 1, 2}}, {}, window("rates", {1, 1, 1, 1}, false), 1)),
+                  of("ExtractImagePatches", {image}, {}, window("ksizes", {1, 2, 2, 1}, true)),
+                  of("ExtractVolumePatches", {image + Shape{1}}, {}, window("ksizes", {1, 2, 1, 2, 1}, false)),
+                  single(of("CropAndResize", {image}, {input, box, Ints{0}, Ints{2, 2}}, {}, 1)),
+                  single(of("CTCLoss", {{4, 1, 3}}, {input, labelPlaces, Ints{1, 0}, Ints{4}}, {}, 1))});
 }
 
 Value onList(std::string_view op, std::vector<Operand> inputs)
@@ -274,7 +296,8 @@ std::vector<GradientCase> opCases()
 {
     Cases cases{
         {"lists", {{4, 2}, {2}}, listOps}, {"cut lists", {{3, 2}}, listCuts}, {"arrays", {{2, 2}}, arrayOps, 1}};
-    for (const auto add : {addElementwise, addReductions, addMoves, addLinalg, addNetworks})
+    for (const auto add :
+         {addElementwise, addReductions, addMoves, addRareMoves, addLinalg, addAlgebra, addNetworks, addWindows})
         add(cases);
     return cases;
 }

@@ -64,6 +64,10 @@ void compareWithDifferences(Builder& builder, Value y, Value x, Value gradient, 
     }
 }
 
+constexpr std::array quantizers{"QuantizeAndDequantize",   "QuantizeAndDequantizeV2",
+                                "QuantizeAndDequantizeV3", "FakeQuantWithMinMaxArgs",
+                                "FakeQuantWithMinMaxVars", "FakeQuantWithMinMaxVarsPerChannel"};
+
 std::vector<GradientCase> allCases()
 {
     std::vector<GradientCase> cases = opCases();
@@ -125,9 +129,10 @@ private slots:
 
     void everyRuleIsChecked()
     {
-        // These take variables or refuse, and have tests of their own below.
+        // These take variables, refuse, round or draw, and have tests of their own below.
         m_differentiated.insert(
-            {"ReadVariableOp", "ResourceGather", "ResourceGatherNd", "RefIdentity", "PreventGradient"});
+            {"ReadVariableOp", "ResourceGather", "ResourceGatherNd", "RefIdentity", "PreventGradient", "RandomGamma"});
+        m_differentiated.insert(quantizers.begin(), quantizers.end());
         for (const std::string_view op : differentiableOps())
             QVERIFY2(m_differentiated.contains(std::string(op)), std::string(op).c_str());
     }
@@ -158,6 +163,28 @@ private slots:
             QVERIFY(slopes[0].isIdenticalTo(Tensor::from<float>({251, 252})));
             QVERIFY(slopes[1].isIdenticalTo(Tensor::from<float>({251, 251})));
         }
+    }
+
+    void roundingPassesTheGradientOn()
+    {
+        for (const std::string_view op : quantizers) {
+            Builder builder;
+            const Value x = builder.constant(Tensor::from<float>({0.3F, 7}));
+            const bool isPerChannel = op.ends_with("Channel");
+            std::vector<Operand> inputs{x, isPerChannel ? Operand(Ints{-6, -6}) : -6,
+                                        isPerChannel ? Operand(Ints{6, 6}) : 6, 8};
+            inputs.resize(findSignature(op)->inputs.size(), x);
+            const Tensor slopes = evaluate(builder, gradients(builder, {{make(op, inputs)}, {x}}))[0];
+            QVERIFY(slopes.isIdenticalTo(Tensor::from<float>({1, op.starts_with("Fake") ? 0.F : 1.F})));
+        }
+    }
+
+    void gammaSamplesGrowAsTheirMean()
+    {
+        Builder builder;
+        const Value shape = builder.constant(Tensor::scalar(3.0));
+        const Value mean = make("Mean", {make("RandomGamma", {Ints{2000}, shape}), 0});
+        QVERIFY(std::abs(evaluate(builder, gradients(builder, {{mean}, {shape}}))[0].toDouble() - 1) < 0.05);
     }
 
     void productOfZerosHasFiniteSlopes()
@@ -226,7 +253,8 @@ private slots:
         QCOMPARE(gradients(builder, {{y}, {x}})[0].name(), "gradients/layer/y_grad/Mul:0");
         QVERIFY(!gradients(builder, {{make("StopGradient", {y}), make("Floor", {y})}, {x}})[0]);
         QVERIFY(!gradients(builder, {.ys = {square(y)}, .xs = {x}, .stops = {y}})[0]);
-        QVERIFY_THROWS_EXCEPTION(Error, gradients(builder, {{make("Zeta", {y, y})}, {x}}));
+        QVERIFY_THROWS_EXCEPTION(Error, gradients(builder, {{make("Lu", {y})}, {x}}));
+        QVERIFY_THROWS_EXCEPTION(Error, gradients(builder, {{make("Tanh", {make("Complex", {y, y})})}, {x}}));
         QVERIFY_THROWS_EXCEPTION(Error, gradients(builder, {{make("PreventGradient", {y})}, {x}}));
     }
 };

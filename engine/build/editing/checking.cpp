@@ -162,12 +162,6 @@ std::map<int, std::string> findProblems(const Model& model)
     return problems;
 }
 
-std::string_view trimmed(std::string_view text)
-{
-    const size_t first = text.find_first_not_of(" \t");
-    return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
 Names splitArguments(std::string_view text)
 {
     Names parts(1);

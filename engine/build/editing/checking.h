@@ -19,7 +19,6 @@ bool isInferred(const OpSignature& signature, std::string_view attr);
 /// The nodes, and the constants under their names that only they use.
 std::vector<bool> withOwnConstants(const Draft& draft, const Names& nodes);
 
-std::string_view trimmed(std::string_view text);
 /// Splits at commas and spaces that are outside brackets and quotes.
 Names splitArguments(std::string_view text);
 

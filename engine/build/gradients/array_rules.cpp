@@ -10,25 +10,13 @@ Value indexTypedShape(Value x, Value indices)
     return castTo(shapeOf(x), indices.dtype());
 }
 
-/// Numbers the elements of the first input, in its shape.
-Value positionsOf(In g)
-{
-    return reshapeLike(make("Range", {0, sizeOf(g.x()), 1}), g.x());
-}
-
-/// Adds each element of the gradient to the position in the first input that it came from.
-Value sendBack(In g, Value positions)
-{
-    return reshapeLike(make("UnsortedSegmentSum", {g.dy(), positions, sizeOf(g.x())}), g.x());
-}
-
 Value gather(In g)
 {
     const Operand axis = g.inputCount() > 2 ? Operand(g.x(2)) : Operand(int(g.node().attrOr<int64_t>("batch_dims", 0)));
     const Tensor* known = axis.value ? axis.value.constant() : &axis.literal;
     if (known && known->toInt() == 0 && g.node().attrOr<int64_t>("batch_dims", 0) == 0)
         return make("UnsortedSegmentSum", {g.dy(), g.x(1), dimOf(g.x(), 0)});
-    return sendBack(g, g.sibling("GatherV2", {positionsOf(g), g.x(1), axis}));
+    return sendBack(g.dy(), g.sibling("GatherV2", {positionsOf(g.x()), g.x(1), axis}), g.x());
 }
 
 /// ScatterNd reads indices of rank 1 in another way than GatherNd, so they get an axis more.
@@ -40,8 +28,8 @@ Value gatherPoints(In g)
 
 Value topK(In g)
 {
-    const Value starts = make("Min", {positionsOf(g), -1}, {{"keep_dims", true}});
-    return sendBack(g, starts + castTo(g.y(1), DType::Int32));
+    const Value starts = make("Min", {positionsOf(g.x()), -1}, {{"keep_dims", true}});
+    return sendBack(g.dy(), starts + castTo(g.y(1), DType::Int32), g.x());
 }
 
 Value tile(In g)
@@ -86,11 +74,6 @@ Value unpadded(In g)
     return make("Slice", {g.dy(), before, indexTypedShape(g.x(), before)});
 }
 
-Value total(Value x)
-{
-    return sum(x, allAxes(x));
-}
-
 Value updates(In g)
 {
     return make("GatherNd", {g.dy(), g.x(1)});
@@ -99,12 +82,49 @@ Value updates(In g)
 /// Applies the inverse op to the gradient, with the same further inputs and attributes.
 Rules::Rule inverse(std::string_view op)
 {
-    return [op](Grad& g) {
-        std::vector<Operand> inputs{g.dy()};
-        for (int input = 1; input < g.inputCount(); ++input)
-            inputs.emplace_back(g.x(input));
-        g.set(0, g.sibling(op, inputs));
-    };
+    return [op](Grad& g) { g.set(0, g.sibling(op, g.inputsWith(0, g.dy()))); };
+}
+
+/// An element and the updates that equal the result share its gradient.
+void scatterExtreme(Grad& g)
+{
+    const DType dtype = g.x().dtype();
+    const Value kept = castTo(make("Equal", {g.x(), g.y()}), dtype);
+    const Value taken = castTo(make("Equal", {g.x(2), make("GatherNd", {g.y(), g.x(1)})}), dtype);
+    const Value share = g.dy() / make("TensorScatterAdd", {kept, g.x(1), taken});
+    g.set(0, share * kept);
+    g.set(2, make("GatherNd", {share, g.x(1)}) * taken);
+}
+
+void sliceUpdate(Grad& g)
+{
+    const Value part = g.sibling("StridedSlice", {g.dy(), g.x(1), g.x(2), g.x(3)});
+    g.set(0, g.sibling("TensorStridedSliceUpdate", {g.dy(), g.x(1), g.x(2), g.x(3), zerosLike(part)}));
+    g.set(4, sumTo(part, g.x(4)));
+}
+
+/// The diagonals that the op replaces: its third input, or the main one.
+Operand diagonalsOf(In g)
+{
+    return g.inputCount() > 2 ? Operand(g.x(2)) : Operand(0);
+}
+
+/// The ops before V3 have no attribute for this.
+Attrs alignment(In g)
+{
+    return {{"align", g.node().attrOr<std::string>("align", "LEFT_LEFT")}};
+}
+
+void setDiagonals(Grad& g)
+{
+    g.set(0, make("MatrixSetDiagV3", {g.dy(), zerosLike(g.x(1)), diagonalsOf(g)}, alignment(g)));
+    g.set(1, make("MatrixDiagPartV3", {g.dy(), diagonalsOf(g), 0}, alignment(g)));
+}
+
+Value nthElement(In g)
+{
+    const Value chosen = castTo(make("Equal", {make("ExpandDims", {g.y(), -1}), g.x()}), g.x().dtype());
+    return chosen * make("ExpandDims", {g.dy() / sum(chosen, -1), -1});
 }
 
 void stitch(Grad& g)
@@ -118,7 +138,7 @@ void stitch(Grad& g)
 
 Value partition(In g)
 {
-    const Value rows = reshapeLike(make("Range", {0, sizeOf(g.x(1)), 1}), g.x(1));
+    const Value rows = positionsOf(g.x(1));
     const Values parts = g.sibling("DynamicPartition", {rows, g.x(1)}).op->outputs();
     std::vector<Operand> inputs(parts.begin(), parts.end());
     std::ranges::copy(g.allDy(), std::back_inserter(inputs));
@@ -133,8 +153,8 @@ Value fractions(In g)
 
 void addCopies(Rules& rules)
 {
-    rules.each({"Identity", "RefIdentity", "Snapshot", "DeepCopy", "EnsureShape", "PlaceholderWithDefault", "Print",
-                "ReadVariableOp"},
+    rules.each({"Identity", "RefIdentity", "Snapshot", "DeepCopy", "DebugGradientIdentity", "EnsureShape",
+                "PlaceholderWithDefault", "Print", "ReadVariableOp"},
                {same});
     rules.add({"IdentityN"}, [](Grad& g) {
         for (int input = 0; input < g.inputCount(); ++input)
@@ -144,31 +164,36 @@ void addCopies(Rules& rules)
     rules.add({"PreventGradient"},
               [](Grad& g) { fail("its gradient is prevented: {}", g.node().attr<std::string>("message")); });
     rules.flat({"StopGradient", "ZerosLike", "OnesLike", "OneHot", "Assign", "AssignAdd", "AssignSub", "PyFunc",
-                "PyFuncStateless"});
+                "PyFuncStateless", "ScatterAdd", "ScatterSub", "ScatterMul", "ScatterDiv", "ScatterNdAdd",
+                "ScatterNdSub", "ScatterNdUpdate", "LookupTableFindV2"});
 }
 
 void addRearrangements(Rules& rules)
 {
     rules.each({"Reshape", "ExpandDims", "Squeeze"}, {[](In g) { return reshapeLike(g.dy(), g.x()); }});
-    rules.each({"Transpose"}, {[](In g) {
+    rules.each({"Transpose", "ConjugateTranspose"}, {[](In g) {
                    const Value order = make("FloorMod", {g.x(1), castTo(rankOf(g.x()), g.x(1).dtype())});
-                   return make("Transpose", {g.dy(), make("InvertPermutation", {order})});
+                   return make(g.node().op, {g.dy(), make("InvertPermutation", {order})});
                }});
     rules.each({"Roll"}, {[](In g) { return make("Roll", {g.dy(), -g.x(1), g.x(2)}); }});
-    for (const std::string_view op : {"ReverseV2", "ReverseSequence", "MatrixBandPart"})
+    for (const std::string_view op : {"Reverse", "ReverseV2", "ReverseSequence", "MatrixBandPart"})
         rules.add({op}, inverse(op));
     using Pair = std::pair<std::string_view, std::string_view>;
-    for (const auto& [one, other] : {Pair{"DepthToSpace", "SpaceToDepth"}, Pair{"BatchToSpaceND", "SpaceToBatchND"},
-                                     Pair{"Diag", "DiagPart"}, Pair{"MirrorPad", "MirrorPadGrad"}}) {
+    for (const auto& [one, other] :
+         {Pair{"DepthToSpace", "SpaceToDepth"}, Pair{"BatchToSpaceND", "SpaceToBatchND"},
+          Pair{"BatchToSpace", "SpaceToBatch"}, Pair{"Diag", "DiagPart"}, Pair{"MirrorPad", "MirrorPadGrad"}}) {
         rules.add({one}, inverse(other));
         rules.add({other}, inverse(one));
     }
     rules.add({"MatrixDiag"}, inverse("MatrixDiagPart"));
     rules.each({"MatrixDiagPart"}, {[](In g) { return make("MatrixSetDiag", {zerosLike(g.x()), g.dy()}); }});
-    rules.each({"MatrixDiagV3"}, {[](In g) { return g.sibling("MatrixDiagPartV3", {g.dy(), g.x(1), 0}); }});
-    rules.each({"MatrixDiagPartV3"}, {[](In g) {
-                   return g.sibling("MatrixSetDiagV3", {zerosLike(g.x()), g.dy(), g.x(1)});
+    rules.each({"MatrixDiagV2", "MatrixDiagV3"}, {[](In g) {
+                   return make("MatrixDiagPartV3", {g.dy(), g.x(1), 0}, alignment(g));
                }});
+    rules.each({"MatrixDiagPartV2", "MatrixDiagPartV3"}, {[](In g) {
+                   return make("MatrixSetDiagV3", {zerosLike(g.x()), g.dy(), g.x(1)}, alignment(g));
+               }});
+    rules.add({"MatrixSetDiag", "MatrixSetDiagV2", "MatrixSetDiagV3"}, setDiagonals);
 }
 
 void addJoinsAndCuts(Rules& rules)
@@ -199,14 +224,17 @@ void addIndexing(Rules& rules)
     rules.each({"Gather", "GatherV2", "ResourceGather"}, {gather});
     rules.each({"GatherNd", "ResourceGatherNd"}, {gatherPoints});
     rules.each({"ScatterNd"}, {nullptr, [](In g) { return make("GatherNd", {g.dy(), g.x()}); }});
-    rules.each({"TensorScatterAdd"}, {same, nullptr, updates});
+    rules.each({"TensorScatterAdd", "ScatterNdNonAliasingAdd"}, {same, nullptr, updates});
     rules.each({"TensorScatterSub"}, {same, nullptr, [](In g) { return -updates(g); }});
     rules.each({"TensorScatterUpdate"},
                {[](In g) {
                     return make("TensorScatterUpdate", {g.dy(), g.x(1), zerosLike(g.x(2))});
                 },
                 nullptr, updates});
-    rules.each({"TopKV2"}, {topK});
+    rules.add({"TensorScatterMax", "TensorScatterMin"}, scatterExtreme);
+    rules.add({"TensorStridedSliceUpdate"}, sliceUpdate);
+    rules.each({"TopK", "TopKV2"}, {topK});
+    rules.each({"NthElement"}, {nthElement});
     rules.add({"DynamicStitch", "ParallelDynamicStitch"}, stitch);
     rules.each({"DynamicPartition"}, {partition});
 }

@@ -19,8 +19,6 @@ public:
     {
         if (!gradient || !m_sweep.dependsOnSource(value))
             return;
-        if (isComplex(value.dtype()))
-            throw Error("gradients through complex numbers are not supported", "", value.name());
         Builder& builder = gradient.op->block->builder;
         if (isNumeric(value.dtype()) && gradient.shape().isCompatibleWith(value.shape()))
             builder.setShape(gradient, value.shape());
@@ -56,7 +54,25 @@ Values byCustomRule(const std::string& name, Operation& operation, const Values&
     return *partials;
 }
 
-Values byRule(Operation& operation, Values incoming, std::vector<bool> wanted, const Pass& pass)
+Values conjugated(Values values)
+{
+    for (Value& value : values)
+        value = value ? make("Conj", {value}) : value;
+    return values;
+}
+
+/// Throws if the operation takes complex numbers, and its rule cannot.
+bool needsConjugates(const Operation& operation, std::string_view rule)
+{
+    if (std::ranges::none_of(operation.inputs, isComplex, &Value::dtype))
+        return false;
+    if (complexUseOf(rule) == ComplexUse::None)
+        throw Error(fmt::format("{} has no gradient for complex numbers", rule),
+                    "Work on the real and imaginary parts.", std::string(operation.node.name));
+    return complexUseOf(rule) == ComplexUse::Conjugated;
+}
+
+Values byRule(Operation& operation, const Values& incoming, std::vector<bool> wanted, const Pass& pass)
 {
     const std::string name = ruleNameOf(operation);
     const auto rule = gradientRules().all().find(name);
@@ -65,9 +81,10 @@ Values byRule(Operation& operation, Values incoming, std::vector<bool> wanted, c
     const OpSignature* lender = name == operation.node.op ? nullptr : findSignature(name);
     require(!lender || (lender->inputs.size() == operation.inputs.size() && lender->outputs.size() == incoming.size()),
             "{} cannot take the gradient of {}, which has other inputs or outputs", operation.node.name, name);
-    Grad grad(operation, std::move(incoming), std::move(wanted), pass.scope);
+    const bool conjugates = needsConjugates(operation, name);
+    Grad grad(operation, conjugates ? conjugated(incoming) : incoming, std::move(wanted), pass.scope);
     rule->second(grad);
-    return grad.results();
+    return conjugates ? conjugated(grad.results()) : grad.results();
 }
 
 void differentiate(const Sweep& sweep, const Sweep::Unit& unit, Totals& totals, const Pass& pass)

@@ -8,7 +8,6 @@
 namespace gs::build {
 namespace {
 
-constexpr int anyShape = -1;
 constexpr int noLimit = -1;
 
 Value emptyList(Builder& builder, DType element)

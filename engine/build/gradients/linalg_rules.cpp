@@ -5,11 +5,6 @@
 namespace gs::build {
 namespace {
 
-Value batchProduct(Value a, Value b, bool flipA, bool flipB)
-{
-    return make("BatchMatMulV2", {a, b}, {{"adj_x", flipA}, {"adj_y", flipB}});
-}
-
 Value plainProduct(Value a, Value b, bool flipA, bool flipB)
 {
     return make("MatMul", {a, b}, {{"transpose_a", flipA}, {"transpose_b", flipB}});
@@ -17,7 +12,7 @@ Value plainProduct(Value a, Value b, bool flipA, bool flipB)
 
 void multiply(Grad& g)
 {
-    const bool isBatched = g.node().op != "MatMul";
+    const bool isBatched = g.node().op.starts_with("Batch");
     const auto product = isBatched ? batchProduct : plainProduct;
     const bool flipA = g.node().attr<bool>(isBatched ? "adj_x" : "transpose_a");
     const bool flipB = g.node().attr<bool>(isBatched ? "adj_y" : "transpose_b");
@@ -105,12 +100,19 @@ void solve(Grad& g)
 
 void addLinalgRules(Rules& rules)
 {
-    rules.add({"MatMul", "BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"}, multiply);
+    rules.add({"MatMul", "SparseMatMul", "BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"}, multiply);
     rules.add({"Einsum"}, einsumGradient);
     rules.each({"MatrixInverse"}, {inverse});
     rules.each({"MatrixDeterminant"}, {[](In g) { return timesInverseTransposed(g, g.dy() * g.y()); }});
     rules.each({"LogMatrixDeterminant"}, {[](In g) { return timesInverseTransposed(g, g.dy(1)); }});
     rules.add({"MatrixSolve"}, solve);
+    rules.each({"Cross"},
+               {[](In g) {
+                    return make("Cross", {g.x(1), g.dy()});
+                },
+                [](In g) {
+                    return make("Cross", {g.dy(), g.x()});
+                }});
 }
 
 } // namespace gs::build

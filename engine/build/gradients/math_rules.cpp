@@ -2,17 +2,13 @@
 
 #include "engine/build/gradients/rules.h"
 
-#include <numbers>
-
 namespace gs::build {
 namespace {
-
-constexpr double erfSlope = 2 * std::numbers::inv_sqrtpi;
 
 /// For an op whose derivative has an op of its own, which takes the output.
 Value fromOutput(In g)
 {
-    return make(fmt::format("{}Grad", g.node().op), {g.y(), g.dy()});
+    return make(g.gradOp(), {g.y(), g.dy()});
 }
 
 /// The ops named ...Grad are linear in their second input.
@@ -41,26 +37,6 @@ void addPowersAndLogarithms(Rules& rules)
     rules.each({"SigmoidGrad"}, {[](In g) { return g.dy() * g.x(1) * (1 - g.x() * 2); }, sameOpOnDy});
 }
 
-void addSpecialFunctions(Rules& rules)
-{
-    rules.each({"Sin"}, {[](In g) { return g.dy() * make("Cos", {g.x()}); }});
-    rules.each({"Cos"}, {[](In g) { return -g.dy() * make("Sin", {g.x()}); }});
-    rules.each({"Tan"}, {[](In g) { return g.dy() / square(make("Cos", {g.x()})); }});
-    rules.each({"Asin"}, {[](In g) { return g.dy() * make("Rsqrt", {1 - square(g.x())}); }});
-    rules.each({"Acos"}, {[](In g) { return -g.dy() * make("Rsqrt", {1 - square(g.x())}); }});
-    rules.each({"Atan"}, {[](In g) { return g.dy() / (1 + square(g.x())); }});
-    rules.each({"Sinh"}, {[](In g) { return g.dy() * make("Cosh", {g.x()}); }});
-    rules.each({"Cosh"}, {[](In g) { return g.dy() * make("Sinh", {g.x()}); }});
-    rules.each({"Asinh"}, {[](In g) { return g.dy() / make("Cosh", {g.y()}); }});
-    rules.each({"Acosh"}, {[](In g) { return g.dy() / make("Sinh", {g.y()}); }});
-    rules.each({"Atanh"}, {[](In g) { return g.dy() / (1 - square(g.x())); }});
-    rules.each({"Erf"}, {[](In g) { return g.dy() * erfSlope * make("Exp", {-square(g.x())}); }});
-    rules.each({"Erfc"}, {[](In g) { return g.dy() * -erfSlope * make("Exp", {-square(g.x())}); }});
-    rules.each({"Erfinv"}, {[](In g) { return g.dy() / erfSlope * make("Exp", {square(g.y())}); }});
-    rules.each({"Lgamma"}, {[](In g) { return g.dy() * make("Digamma", {g.x()}); }});
-    rules.each({"Digamma"}, {[](In g) { return g.dy() * make("Polygamma", {1, g.x()}); }});
-}
-
 Value powerByExponent(In g)
 {
     // There is no real logarithm of a negative base, and its share is taken as zero.
@@ -81,6 +57,7 @@ Value unlessZero(In g)
 void addArithmetic(Rules& rules)
 {
     rules.broadcasting({"Add", "AddV2"}, {same, same});
+    rules.broadcasting({"NextAfter"}, {same, [](In g) { return zerosLike(g.dy()); }});
     rules.broadcasting({"Sub"}, {same, [](In g) { return -g.dy(); }});
     rules.broadcasting({"Mul"}, {[](In g) { return g.dy() * g.x(1); }, [](In g) { return g.dy() * g.x(0); }});
     rules.broadcasting({"MulNoNan"},
@@ -184,10 +161,10 @@ void addChoices(Rules& rules)
 void addMathRules(Rules& rules)
 {
     addPowersAndLogarithms(rules);
-    addSpecialFunctions(rules);
     addArithmetic(rules);
     addChoices(rules);
-    rules.flat({"Floor", "Ceil", "Round", "Rint", "FloorDiv", "TruncateDiv", "Range", "Multinomial"});
+    rules.flat({"Floor", "Ceil", "Round", "Rint", "FloorDiv", "TruncateDiv", "Range", "Multinomial", "RandomShuffle",
+                "RandomPoisson", "RandomPoissonV2"});
 }
 
 } // namespace gs::build

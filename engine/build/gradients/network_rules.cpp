@@ -5,11 +5,6 @@
 namespace gs::build {
 namespace {
 
-std::string gradOp(In g)
-{
-    return fmt::format("{}Grad", g.node().op);
-}
-
 /// The activations' ...Grad ops are linear in their first input.
 Value sameOpOnDy(In g)
 {
@@ -36,8 +31,8 @@ Value byLabels(In g)
 
 void addActivations(Rules& rules)
 {
-    rules.each({"Relu", "Relu6", "Elu", "Selu"}, {[](In g) { return make(gradOp(g), {g.dy(), g.y()}); }});
-    rules.each({"LeakyRelu", "Softplus", "Softsign"}, {[](In g) { return g.sibling(gradOp(g), {g.dy(), g.x()}); }});
+    rules.each({"Relu", "Relu6", "Elu", "Selu"}, {[](In g) { return make(g.gradOp(), {g.dy(), g.y()}); }});
+    rules.each({"LeakyRelu", "Softplus", "Softsign"}, {[](In g) { return g.sibling(g.gradOp(), {g.dy(), g.x()}); }});
     rules.each({"ReluGrad", "Relu6Grad", "LeakyReluGrad"}, {sameOpOnDy, [](In g) { return zerosLike(g.x(1)); }});
     rules.each({"EluGrad", "SeluGrad"}, {sameOpOnDy, [](In g) {
                                              return where(make("Less", {g.x(1), 0}), g.dy() * g.x(), 0);
@@ -47,6 +42,9 @@ void addActivations(Rules& rules)
     rules.each({"LogSoftmax"}, {[](In g) { return g.dy() - sum(g.dy(), -1, true) * make("Exp", {g.y()}); }});
     rules.broadcasting({"SoftmaxCrossEntropyWithLogits"}, {byLogits, byLabels});
     rules.each({"SparseSoftmaxCrossEntropyWithLogits"}, {byLogits});
+    rules.each({"CTCLoss"}, {[](In g) {
+                   return make("ExpandDims", {g.dy(), -1}) * make("PreventGradient", {g.y(1)});
+               }});
     rules.each({"BiasAdd", "BiasAddV1"}, {same, [](In g) { return g.sibling("BiasAddGrad", {g.dy()}); }});
     rules.each({"BiasAddGrad"}, {[](In g) { return g.sibling("BiasAdd", {zerosLike(g.x()), g.dy()}); }});
 }
@@ -84,22 +82,76 @@ void batchNorm(Grad& g)
     g.setFrom(g.sibling(fmt::format("FusedBatchNormGrad{}", version), inputs), 3);
 }
 
+/// The op that gives the gradient of max pooling, and that op's own gradient, are each other's gradients.
+void addMaxPoolGradient(Rules& rules, std::string_view first, std::string_view second)
+{
+    for (const auto& [op, twin] : {std::pair(first, second), std::pair(second, first)}) {
+        rules.add({op}, [twin = twin](Grad& g) { g.set(2, g.sibling(twin, g.inputsWith(2, g.dy()))); });
+    }
+}
+
+Value cropsByImage(In g)
+{
+    return g.sibling("CropAndResizeGradImage", {g.dy(), g.x(1), g.x(2), shapeOf(g.x())}, {{"T", g.x().dtype()}});
+}
+
+Value cropsByBoxes(In g)
+{
+    throw Error("it has no gradient by its boxes", "Pass them through stop_gradient.", std::string(g.node().name));
+}
+
+/// Padding gives zeros, so the elements are numbered from one.
+Value patches(In g)
+{
+    const Value numbers = g.sibling(g.node().op, {castTo(positionsOf(g.x()) + 1, DType::Float64)});
+    return sendBack(g.dy(), castTo(numbers, DType::Int32) - 1, g.x());
+}
+
+void addQuantizers(Rules& rules)
+{
+    rules.each({"QuantizeAndDequantize", "QuantizeAndDequantizeV2", "QuantizeAndDequantizeV3"}, {same});
+    for (const char* op : {"FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars", "FakeQuantWithMinMaxVarsPerChannel"}) {
+        rules.add({op}, [](Grad& g) {
+            std::vector<Operand> inputs = g.inputsWith(0, g.x());
+            inputs.insert(inputs.begin(), g.dy());
+            g.setFrom(g.sibling(fmt::format("{}Gradient", g.node().op), inputs), g.inputCount());
+        });
+    }
+}
+
 void addWindows(Rules& rules)
 {
     addConvolution(rules, "Conv2D", "Conv2DBackpropInput", "Conv2DBackpropFilter");
     addConvolution(rules, "Conv3D", "Conv3DBackpropInputV2", "Conv3DBackpropFilterV2");
     addConvolution(rules, "DepthwiseConv2dNative", "DepthwiseConv2dNativeBackpropInput",
                    "DepthwiseConv2dNativeBackpropFilter");
-    rules.each({"AvgPool", "AvgPool3D"}, {[](In g) { return g.sibling(gradOp(g), {shapeOf(g.x()), g.dy()}); }});
-    rules.each({"MaxPool", "MaxPool3D"}, {[](In g) { return g.sibling(gradOp(g), {g.x(), g.y(), g.dy()}); }});
+    rules.each({"AvgPool", "AvgPool3D"}, {[](In g) { return g.sibling(g.gradOp(), {shapeOf(g.x()), g.dy()}); }});
+    rules.each({"MaxPool", "MaxPool3D"}, {[](In g) { return g.sibling(g.gradOp(), {g.x(), g.y(), g.dy()}); }});
     rules.each({"MaxPoolV2"}, {[](In g) {
                    return g.sibling("MaxPoolGradV2", {g.x(), g.y(), g.dy(), g.x(1), g.x(2)});
                }});
+    rules.each({"AvgPoolGrad"}, {nullptr, [](In g) { return g.sibling("AvgPool", {g.dy()}); }});
+    rules.each({"AvgPool3DGrad"}, {nullptr, [](In g) { return g.sibling("AvgPool3D", {g.dy()}); }});
+    addMaxPoolGradient(rules, "MaxPoolGrad", "MaxPoolGradGrad");
+    addMaxPoolGradient(rules, "MaxPoolGradV2", "MaxPoolGradGradV2");
+    addMaxPoolGradient(rules, "MaxPool3DGrad", "MaxPool3DGradGrad");
+    rules.each({"MaxPoolWithArgmax"}, {[](In g) {
+                   return g.sibling("MaxPoolGradWithArgmax", {g.x(), g.dy(), g.y(1)});
+               }});
+    rules.each({"Dilation2D"},
+               {[](In g) {
+                    return g.sibling("Dilation2DBackpropInput", {g.x(), g.x(1), g.dy()});
+                },
+                [](In g) {
+                    return g.sibling("Dilation2DBackpropFilter", {g.x(), g.x(1), g.dy()});
+                }});
+    rules.each({"ExtractImagePatches", "ExtractVolumePatches"}, {patches});
+    rules.each({"CropAndResize"}, {cropsByImage, cropsByBoxes});
     rules.each({"LRN"}, {[](In g) { return g.sibling("LRNGrad", {g.dy(), g.x(), g.y()}); }});
     rules.add({"FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"}, batchNorm);
-    rules.each({"ResizeBilinear", "ResizeBicubic"}, {[](In g) { return g.sibling(gradOp(g), {g.dy(), g.x()}); }});
+    rules.each({"ResizeBilinear", "ResizeBicubic"}, {[](In g) { return g.sibling(g.gradOp(), {g.dy(), g.x()}); }});
     rules.each({"ResizeNearestNeighbor"}, {[](In g) {
-                   return g.sibling(gradOp(g), {g.dy(), make("Slice", {shapeOf(g.x()), Ints{1}, Ints{2}})});
+                   return g.sibling(g.gradOp(), {g.dy(), make("Slice", {shapeOf(g.x()), Ints{1}, Ints{2}})});
                }});
 }
 
@@ -109,6 +161,7 @@ void addNetworkRules(Rules& rules)
 {
     addActivations(rules);
     addWindows(rules);
+    addQuantizers(rules);
 }
 
 } // namespace gs::build

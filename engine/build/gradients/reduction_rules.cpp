@@ -33,19 +33,38 @@ Value extreme(In g)
     return chosen / sum(chosen, g.x(1), true) * withKeptAxes(g, g.dy());
 }
 
-/// The product of all the others, without dividing by zero.
-Value product(In g)
+/// For each element, the product of the others in its group, without dividing by zero. `overGroup` gives each
+/// element its group's "Sum" or "Prod".
+Value productOfOthers(Value x, const std::function<Value(std::string_view, Value)>& overGroup)
 {
-    const Value isZero = make("Equal", {g.x(), 0});
+    const Value isZero = make("Equal", {x, 0});
     const Value zeros = castTo(isZero, DType::Int32);
-    const Value nonZero = where(isZero, 1, g.x());
-    const Value others = make("Prod", {nonZero, g.x(1)}, {{"keep_dims", true}}) / nonZero;
-    return withKeptAxes(g, g.dy()) * where(make("Equal", {sum(zeros, g.x(1), true), zeros}), others, 0);
+    const Value nonZero = where(isZero, 1, x);
+    return where(make("Equal", {overGroup("Sum", zeros), zeros}), overGroup("Prod", nonZero) / nonZero, 0);
 }
 
-Value sumBackward(In g, Value terms)
+Value product(In g)
 {
-    return g.sibling("Cumsum", {terms, g.x(1)}, {{"reverse", !g.node().attr<bool>("reverse")}});
+    return withKeptAxes(g, g.dy()) * productOfOthers(g.x(), [&](std::string_view op, Value x) {
+               return make(op, {x, g.x(1)}, {{"keep_dims", true}});
+           });
+}
+
+Value sumBackward(In g, Value terms, std::string_view op = "Cumsum")
+{
+    return g.sibling(op, {terms, g.x(1)}, {{"reverse", !g.node().attr<bool>("reverse")}});
+}
+
+/// Sums in logarithms, where nothing overflows, and so takes the gradient's two signs apart.
+Value logSumBackward(In g)
+{
+    const auto positivePart = [&](Value dy) {
+        const Value isPositive = make("LogicalAnd", {make("Greater", {dy, 0}), make("IsFinite", {g.y()})});
+        const Value logs = make("Log", {where(isPositive, dy, 1)}) - g.y();
+        const Value terms = where(isPositive, logs, -std::numeric_limits<double>::infinity());
+        return make("Exp", {sumBackward(g, terms, "CumulativeLogsumexp") + g.x()});
+    };
+    return positivePart(g.dy()) - positivePart(-g.dy());
 }
 
 /// Each row's segment of `perSegment`. A negative id is in no segment, and gets zeros.
@@ -70,9 +89,17 @@ Value segmentExtreme(In g)
     return chosen * bySegment(g, make("DivNoNan", {g.dy(), segmentTotals(g, chosen)}));
 }
 
+Value segmentProduct(In g)
+{
+    return bySegment(g, g.dy()) * productOfOthers(g.x(), [&](std::string_view op, Value x) {
+               return bySegment(g, make(fmt::format("UnsortedSegment{}", op), {x, g.x(1), dimOf(g.y(), 0)}));
+           });
+}
+
 Value sparseSegment(In g)
 {
-    return make(fmt::format("{}Grad", g.node().op), {g.dy(), g.x(1), g.x(2), dimOf(g.x(), 0)});
+    const std::string_view op = g.node().op.substr(0, g.node().op.find("WithNumSegments"));
+    return make(fmt::format("{}Grad", op), {g.dy(), g.x(1), g.x(2), dimOf(g.x(), 0)});
 }
 
 } // namespace
@@ -88,12 +115,16 @@ void addReductionRules(Rules& rules)
     rules.each({"Cumsum"}, {[](In g) { return sumBackward(g, g.dy()); }});
     rules.each({"Cumprod"}, {[](In g) { return make("DivNoNan", {sumBackward(g, g.dy() * g.y()), g.x()}); }});
 
+    rules.each({"CumulativeLogsumexp"}, {logSumBackward});
+    rules.each({"SegmentProd", "UnsortedSegmentProd"}, {segmentProduct});
     rules.each({"SegmentSum", "UnsortedSegmentSum"}, {[](In g) { return bySegment(g, g.dy()); }});
     rules.each({"SegmentMean"}, {[](In g) {
                    return bySegment(g, make("DivNoNan", {g.dy(), segmentTotals(g, filledLike(g.x(), 1))}));
                }});
     rules.each({"SegmentMax", "SegmentMin", "UnsortedSegmentMax", "UnsortedSegmentMin"}, {segmentExtreme});
-    rules.each({"SparseSegmentSum", "SparseSegmentMean", "SparseSegmentSqrtN"}, {sparseSegment});
+    rules.each({"SparseSegmentSum", "SparseSegmentMean", "SparseSegmentSqrtN", "SparseSegmentSumWithNumSegments",
+                "SparseSegmentMeanWithNumSegments", "SparseSegmentSqrtNWithNumSegments"},
+               {sparseSegment});
 }
 
 } // namespace gs::build

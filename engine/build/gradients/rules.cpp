@@ -29,6 +29,13 @@ std::vector<Operand> Grad::allDy() const
     return all;
 }
 
+std::vector<Operand> Grad::inputsWith(int input, Value value) const
+{
+    std::vector<Operand> inputs(m_forward.inputs.begin(), m_forward.inputs.end());
+    inputs[input] = value;
+    return inputs;
+}
+
 Value Grad::sibling(std::string_view op, std::vector<Operand> inputs, Attrs attrs) const
 {
     for (const AttrSignature& attr : findSignature(op)->attrs) {
@@ -90,7 +97,8 @@ const Rules& gradientRules()
     static const Rules all = [] {
         Rules rules;
         for (const auto add :
-             {addMathRules, addReductionRules, addArrayRules, addLinalgRules, addNetworkRules, addSequenceRules})
+             {addMathRules, addSpecialRules, addComplexRules, addReductionRules, addArrayRules, addLinalgRules,
+              addDecompositionRules, addSparseRules, addNetworkRules, addSequenceRules})
             add(rules);
         return rules;
     }();

@@ -18,6 +18,10 @@ public:
     Value dy(int output = 0) const;
     /// One for each output.
     std::vector<Operand> allDy() const;
+    /// The inputs, with `value` in the place of one.
+    std::vector<Operand> inputsWith(int input, Value value) const;
+    /// The op's type, with "Grad" after it.
+    std::string gradOp() const { return fmt::format("{}Grad", node().op); }
     /// Tells apart the TensorArrays of different gradient computations.
     const std::string& source() const { return m_source; }
 
@@ -67,10 +71,18 @@ std::string ruleNameOf(const Operation& operation);
 /// The gradient passes through unchanged.
 Value same(In g);
 
+/// How a rule serves complex numbers: not at all, as it stands, or with the gradients conjugated before and after.
+enum class ComplexUse { None, Direct, Conjugated };
+ComplexUse complexUseOf(std::string_view op);
+
 void addMathRules(Rules& rules);
+void addSpecialRules(Rules& rules);
+void addComplexRules(Rules& rules);
 void addReductionRules(Rules& rules);
 void addArrayRules(Rules& rules);
 void addLinalgRules(Rules& rules);
+void addDecompositionRules(Rules& rules);
+void addSparseRules(Rules& rules);
 void addNetworkRules(Rules& rules);
 void addSequenceRules(Rules& rules);
 

@@ -5,8 +5,6 @@
 namespace gs::build {
 namespace {
 
-constexpr int anyShape = -1;
-
 Value listOp(In g, std::string_view op, std::vector<Operand> inputs)
 {
     return make(op, std::move(inputs), {{"element_dtype", g.node().attr<DType>("element_dtype")}});

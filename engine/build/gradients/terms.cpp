@@ -63,6 +63,11 @@ Value square(Value x)
     return make("Square", {x});
 }
 
+Value batchProduct(Value a, Value b, bool flipA, bool flipB)
+{
+    return make("BatchMatMulV2", {a, b}, {{"adj_x", flipA}, {"adj_y", flipB}});
+}
+
 Value castTo(Value x, DType dtype)
 {
     return x.dtype() == dtype ? x : make("Cast", {x}, {{"DstT", dtype}});
@@ -119,6 +124,21 @@ Value reshapeLike(Value x, Value like)
 Value sum(Value x, const Operand& axes, bool keepDims)
 {
     return make("Sum", {x, axes}, {{"keep_dims", keepDims}});
+}
+
+Value total(Value x)
+{
+    return sum(x, allAxes(x));
+}
+
+Value positionsOf(Value x)
+{
+    return reshapeLike(make("Range", {0, sizeOf(x), 1}), x);
+}
+
+Value sendBack(Value gradient, Value positions, Value x)
+{
+    return reshapeLike(make("UnsortedSegmentSum", {gradient, positions, sizeOf(x)}), x);
 }
 
 Value sumTo(Value x, Value like)
