@@ -4,8 +4,8 @@
 #include "engine/build/editing/checking.h"
 #include "engine/io/feed.h"
 #include "engine/io/feeds/literal.h"
-#include "engine/io/strings.h"
 #include "engine/tensor/cast.h"
+#include "engine/tensor/strings.h"
 #include "engine/tensor/text.h"
 #include "proto/graph.pb.h"
 

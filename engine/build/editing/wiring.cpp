@@ -5,7 +5,7 @@
 #include "engine/graph/names.h"
 #include "engine/io/feed.h"
 #include "engine/io/feeds/literal.h"
-#include "engine/io/strings.h"
+#include "engine/tensor/strings.h"
 #include "proto/graph.pb.h"
 
 namespace gs::build {
