@@ -12,7 +12,7 @@ namespace {
 constexpr size_t mostMainOutputs = 8;
 
 /// Best first.
-enum class Standing { Prediction, Result, Metric, Leftover, Machinery };
+enum class Standing { Prediction, Result, Lesser, Leftover, Machinery };
 
 struct Candidate {
     TensorRef tensor;
@@ -61,10 +61,40 @@ bool isLeftover(const Body& body, const Node& node)
     return node.op.starts_with("Assign") || node.op.starts_with("Scatter") || node.op.starts_with("Queue");
 }
 
+/// Where nothing is trained, an end that the author made from gradients is a result, such as a saliency map.
+std::set<int> gradientResults(const Body& body, const std::vector<Purpose>& purposes)
+{
+    std::set<int> results;
+    const bool isTrained = std::ranges::count(purposes, Purpose::Optimizer) > 0;
+    for (int index = 0; !isTrained && index < std::ssize(body.nodes); ++index) {
+        const Node& node = body.nodes[index];
+        if (purposes[index] == Purpose::Gradient && body.uses[index].empty() && node.outputCount() > 0 && node.frame < 0
+            && !isInGradientScope(node.name) && !isLeftover(body, node))
+            results.insert(index);
+    }
+    return results;
+}
+
+/// Some computation waits for it, as an inlined function's results wait for all of its stateful ops.
+bool isAwaited(const Body& body, const std::vector<Purpose>& purposes, int index)
+{
+    return std::ranges::any_of(body.uses[index], [&](const Use& use) {
+        return purposes[use.node] == Purpose::Model
+            && (body.nodes[use.node].op != "NoOp" || !body.uses[use.node].empty());
+    });
+}
+
+/// Most ops' further outputs are by-products.
+int resultCount(const Node& node)
+{
+    return node.op == "IdentityN" || node.role == Role::Call || node.op.starts_with("TopK") ? node.outputCount() : 1;
+}
+
 std::vector<Candidate> findCandidates(const Graph& graph, const std::vector<Purpose>& purposes)
 {
     const Body& body = graph.body();
     const std::set<int> predictions = findPredictions(body, purposes);
+    const std::set<int> gradients = gradientResults(body, purposes);
     std::vector<int> depths(body.nodes.size());
     std::vector<Candidate> candidates;
     for (const int index : body.order) {
@@ -75,21 +105,26 @@ std::vector<Candidate> findCandidates(const Graph& graph, const std::vector<Purp
             candidates.push_back({graph.root().tensor(node.inputs.front()), Standing::Result, depths[index]});
         const bool leavesLoops =
             node.frame < 0 ? node.role != Role::Enter : node.role == Role::Exit && body.frames[node.frame].parent < 0;
-        if (node.outputCount() == 0 || !leavesLoops || node.outputTypes[0] == DType::Resource
-            || node.outputTypes[0] == DType::Variant)
+        if (node.outputCount() == 0 || !leavesLoops)
             continue;
-        const TensorRef tensor{graph.root().node(index), 0};
+        const auto add = [&](Standing standing) {
+            for (int output = 0; output < (body.uses[index].empty() ? resultCount(node) : 1); ++output) {
+                if (node.outputTypes[output] != DType::Resource && node.outputTypes[output] != DType::Variant)
+                    candidates.push_back({{graph.root().node(index), output}, standing, depths[index]});
+            }
+        };
         const auto continues = [&](const Use& use) { return use.input >= 0 && purposes[use.node] == Purpose::Model; };
-        if (purposes[index] != Purpose::Model) {
+        if (gradients.contains(index)) {
+            add(Standing::Result);
+        } else if (purposes[index] != Purpose::Model) {
             if (body.uses[index].empty() && purposes[index] != Purpose::Gradient && !isLeftover(body, node))
-                candidates.push_back({tensor, Standing::Machinery, depths[index]});
+                add(Standing::Machinery);
         } else if (predictions.contains(index)) {
-            candidates.push_back({tensor, Standing::Prediction, depths[index]});
+            add(Standing::Prediction);
         } else if (std::ranges::none_of(body.uses[index], continues)) {
-            const Standing standing = isLeftover(body, node) ? Standing::Leftover
-                : soundsLikeMetric(node.name)                ? Standing::Metric
-                                                             : Standing::Result;
-            candidates.push_back({tensor, standing, depths[index]});
+            const bool isLesser = soundsLikeMetric(node.name) || isAwaited(body, purposes, index)
+                || (!gradients.empty() && !body.uses[index].empty());
+            add(isLeftover(body, node) ? Standing::Leftover : isLesser ? Standing::Lesser : Standing::Result);
         }
     }
     std::ranges::stable_sort(

@@ -33,20 +33,6 @@ bool isInitializerOp(const Node& node)
         || node.op == "MakeIterator";
 }
 
-/// "gradients/", "gradients_1/" or "gradient_tape/", at any depth.
-bool isInGradientScope(std::string_view name)
-{
-    for (size_t at = name.find("gradient"); at != std::string_view::npos; at = name.find("gradient", at + 1)) {
-        const size_t slash = name.find('/', at);
-        const std::string_view scope = name.substr(at, slash - at);
-        const std::string_view stem = scope.substr(0, scope.find_last_not_of("_0123456789") + 1);
-        if ((at == 0 || name[at - 1] == '/') && slash != std::string_view::npos
-            && (stem == "gradients" || stem == "gradient_tape"))
-            return true;
-    }
-    return false;
-}
-
 class Classifier {
 public:
     Classifier(const Graph& graph, const ModelFile& file)
@@ -171,6 +157,19 @@ bool isInputOp(const Node& node)
 {
     return node.op.starts_with("Placeholder") || (node.op == "_Arg" && node.role == Role::Plain)
         || node.op.starts_with("QueueDequeue") || node.op == "IteratorGetNext" || node.op == "IteratorGetNextSync";
+}
+
+bool isInGradientScope(std::string_view name)
+{
+    for (size_t at = name.find("gradient"); at != std::string_view::npos; at = name.find("gradient", at + 1)) {
+        const size_t slash = name.find('/', at);
+        const std::string_view scope = name.substr(at, slash - at);
+        const std::string_view stem = scope.substr(0, scope.find_last_not_of("_0123456789") + 1);
+        if ((at == 0 || name[at - 1] == '/') && slash != std::string_view::npos
+            && (stem == "gradients" || stem == "gradient_tape"))
+            return true;
+    }
+    return false;
 }
 
 bool isInvariant(const Body& body, int variable)

@@ -12,6 +12,8 @@ bool isVariableOp(const Node& node);
 bool isRandomOp(const Node& node);
 /// A placeholder, or an op that takes data from a queue or an iterator.
 bool isInputOp(const Node& node);
+/// "gradients/", "gradients_1/" or "gradient_tape/", at any depth.
+bool isInGradientScope(std::string_view name);
 /// A While's body hands this variable back unchanged.
 bool isInvariant(const Body& body, int variable);
 /// The node, or any node of the functions that it calls, is such.

@@ -162,6 +162,28 @@ private slots:
         QVERIFY(!compareWith(*opened, options, other, {.atol = 1}).differs());
     }
 
+    void theMainOutputsOfAFrozenFunction()
+    {
+        const auto mainOutputs = [](const std::string& graph) {
+            const ModelPtr opened = model(placeholder("x", {2}) + node("y", "Exp", {"x"}) + graph);
+            QStringList names;
+            for (const Endpoint& output : opened->summary().outputs) {
+                if (output.isMain)
+                    names << QString::fromStdString(output.tensor.path());
+            }
+            return names.join(' ');
+        };
+        QCOMPARE(mainOutputs(node("both", "IdentityN", {"y", "x"}, attr("T", "list { type: [DT_FLOAT, DT_FLOAT] }"))),
+                 "both:0 both:1");
+        QCOMPARE(mainOutputs(node("effect", "Neg", {"x"}) + node("wait", "NoOp", {"^effect"}, "")
+                             + node("result", "Identity", {"y", "^wait"})),
+                 "result:0");
+        const std::string backward =
+            node("gradients/y_grad", "Mul", {"y", "y"}) + node("gradients/spare", "Neg", {"y"});
+        QCOMPARE(mainOutputs(backward), "y:0");
+        QCOMPARE(mainOutputs(backward + node("saliency", "Abs", {"gradients/y_grad"})), "saliency:0");
+    }
+
     void aChangedWeightInALoopIsNamed()
     {
         const auto graph = [](double middle) {
