@@ -1,24 +1,20 @@
-"""Puts together what `import tensorflow` and `import matplotlib` give."""
+"""Puts together what `import tensorflow`, `import keras` and `import matplotlib` give."""
 from __future__ import annotations
 
 import ast
-import importlib
-import os
 from types import ModuleType
 from typing import Iterator
 
 import _graphstep
 
 from .core import dtypes, errors, graph, mode, shapes, tensors, variables
-from .core.exports import ROOTS, Importer, Namespace, find, public_names, publish
+from .core.exports import ROOTS, Importer, Namespace, find, late_packages, load, load_all, public_names, publish
 from .graphs import session
 from .plots import pyplot
 
-# Importing a module publishes its names.
-for _package in ("core", "graphs", "eager", "api", "data", "layers", "training", "keras"):
-    for _file in sorted(os.listdir(os.path.join(os.path.dirname(__file__), _package))):
-        if _file.endswith(".py") and _file != "__init__.py":
-            importlib.import_module(f".{_package}.{_file[:-3]}", __package__)
+for _package in ("core", "graphs", "eager", "api"):
+    load(_package)
+late_packages += ["training", "layers", "data", "domains", "keras", "saving", "composites"]
 publish(ROOTS[1], "compat.v1")
 publish(ROOTS[2], "compat.v2")
 
@@ -47,8 +43,10 @@ def generation_of(tree: ast.AST) -> int:
         paths = [path[2:] for path in paths]
         if any(path[-1] in ("disable_eager_execution", "disable_v2_behavior") for path in paths if path):
             return 2
-    is_old = any(path[:1] == ["contrib"] or (find(ROOTS[1], path) is not None and find(ROOTS[2], path) is None)
-                 for path in paths)
+    # The commonest signs, such as tf.Session, are found without loading more packages.
+    old_names = {name for name, value in vars(ROOTS[1]).items() if not isinstance(value, Namespace)} | {"contrib"}
+    is_old = any(path[0] in old_names and path[0] not in vars(ROOTS[2]) for path in paths if path) or \
+        any(find(ROOTS[2], path) is None and find(ROOTS[1], path) is not None for path in paths)
     return 1 if is_old else 2
 
 
@@ -90,9 +88,10 @@ def importer_for(script: ast.AST, generation: int) -> Importer:
     mode.start_as(generation or generation_of(script))
     ROOTS[mode.generation].__name__ = "tensorflow"
     _name_classes()
-    packages = {"tensorflow": ROOTS[mode.generation], "matplotlib": _matplotlib()}
+    packages: dict[str, tuple[ModuleType, list[str]]] = {
+        "tensorflow": (ROOTS[mode.generation], []), "keras": (ROOTS[2], ["keras"]), "matplotlib": (_matplotlib(), [])}
     if any(path[:2] == ["google", "protobuf"] for path in _used_names(script)):
-        packages["google"] = _google()
+        packages["google"] = _google(), []
     return Importer(packages)
 
 
@@ -106,5 +105,6 @@ def finish() -> None:
 
 
 def completion_names() -> list[str]:
+    load_all()
     names = public_names(ROOTS[1], "tf") + public_names(ROOTS[2], "tf")
     return sorted({*names, "tf.compat.v1", *(f"plt.{name}" for name in pyplot.__all__)})

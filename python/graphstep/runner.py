@@ -12,7 +12,7 @@ from typing import Any
 
 import _graphstep
 
-_STAND_INS = ("graphstep", "tensorflow", "matplotlib", "google")
+_STAND_INS = ("graphstep", "tensorflow", "keras", "matplotlib", "google")
 _undo: list[Any] = []
 
 

@@ -86,9 +86,6 @@ def gather_nd(params: Any, indices: Any, batch_dims: int = 0, name: str | None =
     return op("GatherNd", params, indices, name=name)
 
 
-export(v1="gather_nd")(lambda params, indices, name=None, batch_dims=0: gather_nd(params, indices, batch_dims, name))
-
-
 @export("pad")
 def pad(tensor: Any, paddings: Any, mode: str = "CONSTANT", constant_values: Any = 0, name: str | None = None) -> Any:
     if mode.upper() != "CONSTANT":
@@ -181,3 +178,7 @@ def reduce_join(inputs: Any, axis: Any = None, keepdims: bool = False, separator
     inputs = convert_to_tensor(inputs)
     return op("ReduceJoin", inputs, all_axes(inputs) if axis is None else axis, keep_dims=keepdims, separator=separator,
               name=name)
+
+
+export(v1="batch_gather")(lambda params, indices, name=None: gather(
+    params, indices, batch_dims=rank_of(convert_to_tensor(indices)) - 1, name=name))

@@ -7,11 +7,12 @@ from typing import Any
 
 import _graphstep
 
-from ..core import dtypes, errors, messages
-from ..core.arrays import to_array, to_numpy
+from ..core import errors, messages
+from ..core.arrays import to_numpy
 from ..core.exports import export, publish
-from ..core.graph import Graph, get_default_graph
+from ..core.graph import Graph, get_default_graph, using_graph
 from ..core.ops import convert_to_tensor
+from .creation import constant
 
 
 def open_file(name: Any, mode: str = "r") -> Any:
@@ -26,10 +27,27 @@ def _remove_tree(path: Any) -> None:
     shutil.rmtree(path)
 
 
+def _check_free(path: Any, overwrite: bool) -> None:
+    if not overwrite and os.path.exists(path):
+        raise errors.AlreadyExistsError(None, None, f"{path} already exists")
+
+
+def _rename(src: Any, dst: Any, overwrite: bool = False) -> None:
+    _check_free(dst, overwrite)
+    os.replace(src, dst)
+
+
+def _copy(src: Any, dst: Any, overwrite: bool = False) -> None:
+    _check_free(dst, overwrite)
+    with open_file(src, "rb") as file:
+        _graphstep.write_file(os.fspath(dst), file.read())
+
+
 for _new, _old, _function in [
         ("GFile", "GFile FastGFile Open", open_file), ("exists", "Exists", os.path.exists),
         ("isdir", "IsDirectory", os.path.isdir), ("listdir", "ListDirectory", os.listdir), ("glob", "Glob", glob.glob),
         ("makedirs", "MakeDirs", lambda path: os.makedirs(path, exist_ok=True)), ("remove", "Remove", os.remove),
+        ("rename", "Rename", _rename), ("copy", "Copy", _copy), ("walk", "Walk", os.walk), ("join", "", os.path.join),
         ("mkdir", "MkDir", os.mkdir), ("rmtree", "DeleteRecursively", _remove_tree)]:
     publish(_function, f"io.gfile.{_new}")
     for _name in _old.split():
@@ -71,8 +89,9 @@ def make_ndarray(tensor: Any) -> Any:
 
 
 @export("make_tensor_proto", v1="contrib.util.make_tensor_proto")
-def make_tensor_proto(values: Any, dtype: Any = None) -> Any:
-    return messages.wrap(_graphstep.tensor_message(to_array(values, dtype and dtypes.as_dtype(dtype))))
+def make_tensor_proto(values: Any, dtype: Any = None, shape: Any = None) -> Any:
+    with using_graph(None):
+        return messages.wrap(_graphstep.tensor_message(constant(values, dtype, shape).array))
 
 
 @export("python.framework.graph_util.extract_sub_graph", v1="graph_util.extract_sub_graph")

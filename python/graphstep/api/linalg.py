@@ -10,13 +10,15 @@ import numpy as np
 from ..core.exports import export
 from ..core.ops import convert_to_tensor, dtype_within, op
 from ..core.scopes import name_scope
+from ..graphs.control_flow import while_loop
 from .arrays import moved_axis, rank_of, sizes_of, transpose
 from .math import absolute, cast, reduce_max, reduce_sum
 
 
 @export("matmul linalg.matmul")
 def matmul(a: Any, b: Any, transpose_a: bool = False, transpose_b: bool = False, adjoint_a: bool = False,
-           adjoint_b: bool = False, *, name: str | None = None) -> Any:
+           adjoint_b: bool = False, a_is_sparse: bool = False, b_is_sparse: bool = False, *,
+           name: str | None = None) -> Any:
     with name_scope(name, "MatMul", [a, b]) as scope:
         dtype = dtype_within([a, b])
         a, b = (convert_to_tensor(x, None if dtype_within(x) else dtype, name=key) for key, x in (("a", a), ("b", b)))
@@ -31,10 +33,10 @@ def matmul(a: Any, b: Any, transpose_a: bool = False, transpose_b: bool = False,
 
 
 @export("linalg.matvec")
-def matvec(a: Any, b: Any, transpose_a: bool = False, name: str | None = None) -> Any:
+def matvec(a: Any, b: Any, transpose_a: bool = False, adjoint_a: bool = False, *, name: str | None = None) -> Any:
     with name_scope(name, "MatVec", [a, b]):
         column = op("ExpandDims", convert_to_tensor(b, dtype_hint=dtype_within(a)), -1)
-        return op("Squeeze", matmul(a, column, transpose_a), squeeze_dims=[-1])
+        return op("Squeeze", matmul(a, column, transpose_a, adjoint_a=adjoint_a), squeeze_dims=[-1])
 
 
 @export("linalg.matrix_transpose", v1="matrix_transpose linalg.transpose")
@@ -165,3 +167,18 @@ def matrix_rank(a: Any, tol: Any = None, name: str | None = None) -> Any:
             tol = max(a.shape.as_list()[-2:]) * float(np.finfo(a.dtype.as_numpy_dtype).eps) * reduce_max(values, -1,
                                                                                                          True)
         return reduce_sum(cast(values > tol, "int32"), -1)
+
+
+@export("linalg.expm")
+def expm(input: Any, name: str | None = None) -> Any:
+    """A Taylor series of the matrix, scaled down to a norm below a half, and then squared as often."""
+    with name_scope(name, "matrix_exponential", [input]):
+        matrix = convert_to_tensor(input)
+        size = op("StopGradient", reduce_max(reduce_sum(absolute(matrix), -1)))
+        halvings = op("Ceil", op("Log", op("Maximum", 2 * size, 1)) / np.log(2))
+        scaled = matrix / cast(2 ** halvings, matrix.dtype)
+        total = identity = op("MatrixDiag", op("OnesLike", diag_part(matrix)))
+        for order in range(14, 0, -1):
+            total = identity + matmul(scaled, total) / order
+        return while_loop(lambda count, _: count < halvings, lambda count, power: (count + 1, matmul(power, power)),
+                          (op("ZerosLike", halvings), total))[1]

@@ -136,7 +136,10 @@ def clip_by_value(t: Any, clip_value_min: Any, clip_value_max: Any, name: str | 
 def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: str | None = None) -> Any:
     with name_scope(name, "clip_by_norm", [t]):
         t = convert_to_tensor(t)
-        return t * clip_norm / op("Maximum", op("Sqrt", reduce_sum(t * t, axes, True)), clip_norm)
+        squares = reduce_sum(t * t, axes, True)
+        # The root of zero has no finite gradient.
+        length = op("Sqrt", op("SelectV2", squares > 0, squares, op("Square", cast(clip_norm, t.dtype))))
+        return t * clip_norm / op("Maximum", length, clip_norm)
 
 
 @export("linalg.global_norm", v1="global_norm")
@@ -221,3 +224,24 @@ def unsorted_segment_mean(data: Any, segment_ids: Any, num_segments: Any, name: 
         total, count = (op("UnsortedSegmentSum", rows, segment_ids, num_segments)
                         for rows in (data, op("OnesLike", data)))
         return total / op("Maximum", count, 1)
+
+
+@export("math.reciprocal_no_nan")
+def reciprocal_no_nan(x: Any, name: str | None = None) -> Any:
+    return op("DivNoNan", 1, convert_to_tensor(x), name=name)
+
+
+@export("math.lbeta", v1="lbeta")
+def lbeta(x: Any, name: str | None = None) -> Any:
+    with name_scope(name, "lbeta", [x]):
+        return reduce_sum(op("Lgamma", x), -1) - op("Lgamma", reduce_sum(x, -1))
+
+
+@export("histogram_fixed_width_bins")
+def histogram_fixed_width_bins(values: Any, value_range: Any, nbins: int = 100, dtype: Any = dtypes.int32,
+                               name: str | None = None) -> Any:
+    with name_scope(name, "histogram_fixed_width_bins", [values]):
+        values = convert_to_tensor(values)
+        limits = convert_to_tensor(value_range, values.dtype)
+        places = op("Floor", (values - limits[0]) / (limits[1] - limits[0]) * nbins)
+        return cast(clip_by_value(places, 0, nbins - 1), dtype)

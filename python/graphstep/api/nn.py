@@ -11,7 +11,7 @@ from ..core.scopes import name_scope
 from . import random
 from .arrays import moved_axis, sizes_of
 from .linalg import matmul
-from .math import cast, reduce_mean, reduce_variance
+from .math import cast, reduce_mean, reduce_sum, reduce_variance
 
 
 def _along_axis(op_type: str, paths: str) -> Callable[..., Any]:
@@ -105,13 +105,9 @@ def weighted_cross_entropy(labels: Any, logits: Any, pos_weight: Any, name: str 
         return labels * pos_weight * op("Softplus", -logits) + (1 - labels) * op("Softplus", logits)
 
 
-@export(v2="nn.in_top_k math.in_top_k")
+@export("nn.in_top_k math.in_top_k")
 def in_top_k(targets: Any, predictions: Any, k: Any, name: str | None = None) -> Any:
     return op("InTopKV2", predictions, targets, k, name=name)
-
-
-export(v1="nn.in_top_k math.in_top_k")(lambda predictions, targets, k,
-                                       name=None: in_top_k(targets, predictions, k, name))
 
 
 @export("nn.moments")
@@ -152,3 +148,29 @@ def crelu(features: Any, axis: int = -1, name: str | None = None) -> Any:
 @export("nn.zero_fraction math.zero_fraction")
 def zero_fraction(value: Any, name: str | None = None) -> Any:
     return reduce_mean(cast(op("Equal", value, op("ZerosLike", value)), dtypes.float32), name=name)
+
+
+@export("nn.log_poisson_loss")
+def log_poisson_loss(targets: Any, log_input: Any, compute_full_loss: bool = False, name: str | None = None) -> Any:
+    with name_scope(name, "log_poisson_loss", [log_input, targets]):
+        log_input = convert_to_tensor(log_input)
+        targets = convert_to_tensor(targets, log_input.dtype)
+        loss = op("Exp", log_input) - log_input * targets
+        if not compute_full_loss:
+            return loss
+        stirling = targets * op("Log", targets) - targets + 0.5 * op("Log", 2 * math.pi * targets)
+        return loss + op("SelectV2", targets > 1, stirling, 0)
+
+
+@export("nn.compute_average_loss")
+def compute_average_loss(per_example_loss: Any, sample_weight: Any = None, global_batch_size: Any = None) -> Any:
+    losses = convert_to_tensor(per_example_loss)
+    count = sizes_of(losses)[0] if global_batch_size is None else global_batch_size
+    return reduce_sum(losses if sample_weight is None else losses * sample_weight) / cast(count, losses.dtype)
+
+
+@export(v1="nn.fused_batch_norm")
+def fused_batch_norm(x: Any, scale: Any, offset: Any, mean: Any = None, variance: Any = None, epsilon: float = 0.001,
+                     data_format: str = "NHWC", is_training: bool = True, name: str | None = None) -> Any:
+    return tuple(op("FusedBatchNormV3", x, scale, offset, *([] if each is None else each for each in (mean, variance)),
+                    epsilon=epsilon, data_format=data_format, is_training=is_training, name=name)[:3])

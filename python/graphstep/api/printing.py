@@ -7,7 +7,8 @@ import sys
 from typing import Any, Callable
 
 from ..core import dtypes, nest
-from ..core.exports import export
+from ..core.exports import export, respell
+from ..core.graph import get_default_graph
 from ..core.ops import convert_to_tensor, op
 from ..core.scopes import group, name_scope
 from ..core.tensors import Operand
@@ -59,7 +60,8 @@ def _comparison(path: str, sign: str, holds: Callable[[Any, Any], Any], takes_y:
             return assert_true(reduce_all(holds(x, y)), said if data is None else data, summarize)
 
     function: Any = check if takes_y else lambda x, *args, **kwargs: check(x, 0, *args, **kwargs)
-    export(f"debugging.{path}", v1=path, v2=path if sign in ("==", "<", ">") and takes_y else "")(function)
+    export(f"debugging.{path}", v2=path if sign in ("==", "<", ">") and takes_y else "")(function)
+    respell(f"debugging.{path} {path}", f"x {'y' * takes_y} data summarize message name")
 
 
 _comparison("assert_equal", "==", lambda x, y: op("Equal", x, y))
@@ -70,11 +72,12 @@ _comparison("assert_greater", ">", operator.gt)
 _comparison("assert_greater_equal", ">=", operator.ge)
 _comparison("assert_positive", ">", operator.gt, False)
 _comparison("assert_negative", "<", operator.lt, False)
+_comparison("assert_non_positive", "<=", operator.le, False)
 _comparison("assert_non_negative", ">=", operator.ge, False)
 
 
 @export("debugging.assert_near", v1="assert_near")
-def assert_near(x: Any, y: Any, rtol: Any = None, atol: Any = None, message: Any = None,
+def assert_near(x: Any, y: Any, rtol: Any = None, atol: Any = None, message: Any = None, summarize: Any = None,
                 name: str | None = None) -> Any:
     x = convert_to_tensor(x)
     y = convert_to_tensor(y, x.dtype)
@@ -88,6 +91,22 @@ def assert_rank(x: Any, rank: int, message: Any = None, name: str | None = None)
     convert_to_tensor(x).shape.assert_has_rank(rank)
     return assert_true(op("Equal", op("Rank", x), rank), [message or "", f"The rank must be {rank}:", op("Shape", x)],
                        name=name)
+
+
+@export("debugging.assert_rank_at_least", v1="assert_rank_at_least")
+def assert_rank_at_least(x: Any, rank: int, message: Any = None, name: str | None = None) -> Any:
+    convert_to_tensor(x).shape.with_rank_at_least(rank)
+    return assert_true(op("Rank", x) >= rank, [message or "", f"The rank must be {rank} or more:", op("Shape", x)],
+                       name=name)
+
+
+export("debugging.assert_scalar")(lambda tensor, message=None, name=None: assert_rank(tensor, 0, message, name))
+
+
+@export(v1="add_check_numerics_ops")
+def add_check_numerics_ops() -> Any:
+    return group([op("CheckNumerics", output, message=output.name) for operation in get_default_graph().get_operations()
+                  for output in operation.outputs if output.dtype.is_floating])
 
 
 @export("debugging.assert_all_finite")

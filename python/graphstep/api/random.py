@@ -93,9 +93,29 @@ normal = export("random.normal", v1="random_normal")(_normal("RandomStandardNorm
 truncated_normal = export("random.truncated_normal",
                           v1="truncated_normal")(_normal("TruncatedNormal", "truncated_normal"))
 uniform = export("random.uniform", v1="random_uniform")(_uniform(False))
-_stateless("normal", _normal("RandomStandardNormal", "stateless_random_normal", True))
-_stateless("truncated_normal", _normal("TruncatedNormal", "stateless_truncated_normal", True))
-_stateless("uniform", _uniform(True))
+STATELESS = {"normal": _normal("RandomStandardNormal", "stateless_random_normal", True),
+             "truncated_normal": _normal("TruncatedNormal", "stateless_truncated_normal", True),
+             "uniform": _uniform(True)}
+for _path, _draw in STATELESS.items():
+    _stateless(_path, _draw)
+
+
+@export("random.split random.experimental.stateless_split")
+def split(seed: Any, num: int = 2, alg: Any = None) -> Any:
+    seed = convert_to_tensor(seed)
+    return op("StatelessRandomUniformFullInt", [num, 2], seed, dtype=seed.dtype)
+
+
+@export("random.fold_in random.experimental.stateless_fold_in")
+def fold_in(seed: Any, data: Any, alg: Any = None) -> Any:
+    data = convert_to_tensor(data)
+    return op("Pack", [op("StatelessRandomUniformFullInt", [], seed, dtype=data.dtype), data])
+
+
+@export("random.stateless_categorical")
+def stateless_categorical(logits: Any, num_samples: Any, seed: Any, dtype: Any = dtypes.int64,
+                          name: str | None = None) -> Any:
+    return op("StatelessMultinomial", logits, num_samples, seed, output_dtype=dtype, name=name)
 
 
 @export("random.shuffle", v1="random_shuffle")
@@ -146,6 +166,16 @@ class Generator:
     def reset_from_seed(self, seed: int) -> None:
         self.state.assign([seed, 0, 0])
 
+    def make_seeds(self, count: int = 1) -> Any:
+        keys = self.uniform_full_int([count], dtypes.int64)
+        return op("Pack", [keys, op("ZerosLike", keys)])
+
+    def split(self, count: int = 1) -> list[Generator]:
+        return [Generator([0, 0, key]) for key in self.uniform_full_int([count], dtypes.int64)]
+
+    def uniform_full_int(self, shape: Any, dtype: Any = dtypes.uint64) -> Any:
+        return self._drawn("StatefulUniformFullInt", shape, dtype=dtype)
+
     def _drawn(self, op_type: str, shape: Any, *limits: Any, **attrs: Any) -> Any:
         philox = 1
         return op(op_type, self.state, philox, shape_input(shape), *limits, **attrs)
@@ -161,3 +191,18 @@ class Generator:
         if low.dtype.is_integer:
             return self._drawn("StatefulUniformInt", shape, low, high)
         return self._drawn("StatefulUniform", shape, dtype=dtype) * (high - low) + low
+
+
+_global_generator: list[Generator] = []
+
+
+@export("random.set_global_generator")
+def set_global_generator(generator: Generator) -> None:
+    _global_generator[:] = [generator]
+
+
+@export("random.get_global_generator")
+def get_global_generator() -> Generator:
+    if not _global_generator:
+        set_global_generator(Generator.from_non_deterministic_state())
+    return _global_generator[0]

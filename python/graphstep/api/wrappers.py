@@ -6,7 +6,7 @@ import re
 from collections import namedtuple
 from typing import Any, Callable
 
-from ..core.exports import Namespace, publish
+from ..core.exports import Namespace, export, publish
 from ..core.ops import op
 from ..core.signatures import signature_of
 
@@ -38,7 +38,7 @@ def wrapper(op_type: str, parameters: str = "", default_name: str | None = None,
 
 
 def snake_case(op_type: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", op_type).lower()
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", op_type).lower()
 
 
 def wrap_all(op_types: str, both: str, v1: str = "") -> None:
@@ -50,11 +50,9 @@ def wrap_all(op_types: str, both: str, v1: str = "") -> None:
 
 
 def wrap(op_type: str, both: str, parameters: str = "", v1: str = "", default_name: str | None = None,
-         **fixed: Any) -> Callable[..., Any]:
+         v2: str = "", **fixed: Any) -> Callable[..., Any]:
     function = wrapper(op_type, parameters, default_name, **fixed)
-    publish(function, both)
-    publish(function, v1, [1])
-    return function
+    return export(both, v1, v2)(function)
 
 
 class RawOps(Namespace):
@@ -74,17 +72,24 @@ wrap_all("Ceil Digamma Erf Erfc Erfinv Expm1 Lgamma Log Log1p Reciprocal Rint Rs
 wrap_all("Relu Relu6 Elu Selu L2Loss", "nn.{}")
 wrap_all("Softplus Softsign", "nn.{} math.{}")
 wrap_all("BroadcastTo DynamicStitch Identity IdentityN Reshape ScatterNd StopGradient Tile Roll Bitcast Unique "
-         "UniqueWithCounts UnravelIndex EnsureShape NoOp Timestamp", "{}")
+         "UniqueWithCounts UnravelIndex EnsureShape NoOp Timestamp GuaranteeConst ExtractVolumePatches", "{}")
 wrap_all("BitwiseAnd BitwiseOr BitwiseXor Invert LeftShift RightShift", "bitwise.{}")
 wrap_all("Cholesky Cross Qr", "linalg.{}", "{}")
 wrap_all("SpaceToDepth DepthToSpace", "nn.{}", "{}")
 wrap_all("AsString", "{} strings.{}")
 wrap_all("RegexFullMatch RegexReplace Substr", "strings.{}", "{}")
-wrap_all("EncodeBase64 DecodeBase64 DecodeRaw ReadFile WriteFile", "io.{}", "{}")
-wrap_all("DecodePng DecodeJpeg EncodePng", "io.{} image.{}")
+wrap_all("EncodeBase64 DecodeBase64 DecodeRaw ReadFile WriteFile SerializeTensor ParseTensor", "io.{}", "{}")
+wrap_all("DecodeWav EncodeWav", "audio.{}")
+wrap_all("UnicodeScript UnicodeTranscode UnsortedSegmentJoin", "strings.{}")
+wrap_all("FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel", "quantization.{}", "{}")
+wrap_all("BesselI0 BesselI0e BesselI1 BesselI1e", "math.{} math.special.{}")
+wrap_all("BesselJ0 BesselJ1 BesselK0 BesselK0e BesselK1 BesselK1e BesselY0 BesselY1", "math.special.{}")
+wrap_all("IsFinite IsInf IsNan", "", "debugging.{}")
+wrap_all("DecodePng DecodeJpeg DecodeGif DecodeBmp DecodeImage DecodeAndCropJpeg ExtractJpegShape EncodePng",
+         "io.{} image.{}")
 for _kind in ("Add", "Sub", "Update", "Max", "Min"):
     wrap(f"TensorScatter{_kind}", f"tensor_scatter_nd_{_kind.lower()}")
-for _transform in ("FFT", "IFFT", "FFT2D", "IFFT2D"):
+for _transform in ("FFT", "IFFT", "FFT2D", "IFFT2D", "FFT3D", "IFFT3D"):
     wrap(_transform, f"signal.{_transform.lower()}", v1=f"{_transform.lower()} spectral.{_transform.lower()}")
 
 wrap("Sub", "subtract math.subtract")
@@ -120,7 +125,9 @@ wrap("HistogramFixedWidth", "histogram_fixed_width", nbins=100)
 wrap("CumulativeLogsumexp", "math.cumulative_logsumexp", axis=0)
 wrap("NextAfter", "math.nextafter")
 wrap("Lu", "linalg.lu")
-wrap("SpaceToBatchND", "space_to_batch_nd")
+wrap("SpaceToBatchND", "space_to_batch_nd", v2="space_to_batch nn.space_to_batch")
+wrap("BatchToSpaceND", "", v1="batch_to_space_nd", v2="batch_to_space")
+wrap("Pack", "parallel_stack", default_name="parallel_stack")
 wrap("BiasAdd", "nn.bias_add")
 wrap("LeakyRelu", "nn.leaky_relu")
 wrap("LRN", "nn.lrn nn.local_response_normalization")
@@ -142,3 +149,5 @@ wrap("StringUpper", "strings.upper")
 wrap("StringStrip", "strings.strip", v1="string_strip")
 wrap("StringToNumber", "strings.to_number", "input=string_tensor out_type", v1="string_to_number")
 wrap("StringToHashBucketFast", "strings.to_hash_bucket_fast", v1="string_to_hash_bucket_fast")
+wrap("StringToHashBucket", "strings.to_hash_bucket", "input=string_tensor num_buckets", v1="string_to_hash_bucket")
+wrap("StringToHashBucketStrong", "strings.to_hash_bucket_strong")

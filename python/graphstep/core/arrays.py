@@ -56,7 +56,12 @@ def _checked(sizes: list[Any], shape: TensorShape) -> list[Any]:
 
 
 def _as_numpy(value: Any) -> Any:
-    values = np.asarray(_plain(value) if isinstance(value, TensorShape) else value)
+    try:
+        values = np.asarray(_plain(value) if isinstance(value, TensorShape) else value)
+    except ValueError as error:
+        if "inhomogeneous" not in str(error):
+            raise
+        raise ValueError("Can't convert non-rectangular Python sequence to Tensor.") from None
     if values.dtype.kind == "O" and values.size and not isinstance(values.flat[0], (str, bytes)):
         values = np.asarray(_plain(values[()]))
         if values.dtype.kind == "O":

@@ -23,6 +23,8 @@ class DType:
         self.is_unsigned = name.startswith("uint")
         self.is_complex = name.startswith("complex")
         self.is_bool = name.startswith("bool")
+        self.is_numeric = self.is_floating or self.is_integer or self.is_complex
+        self.is_quantized = False
         _by_key[number] = _by_key[name] = self
 
     @property

@@ -35,6 +35,11 @@ class NotFoundError(OpError):
     pass
 
 
+@export("errors.AlreadyExistsError")
+class AlreadyExistsError(OpError):
+    pass
+
+
 @export("errors.UnknownError")
 class UnknownError(OpError):
     pass
@@ -43,6 +48,12 @@ class UnknownError(OpError):
 @export("errors.UnimplementedError")
 class UnimplementedError(OpError):
     pass
+
+
+# Scripts name these in their handlers, though the engine raises none of them.
+for _cause in ("Aborted Cancelled DataLoss DeadlineExceeded Internal PermissionDenied ResourceExhausted "
+               "Unauthenticated Unavailable").split():
+    export(f"errors.{_cause}Error")(type(f"{_cause}Error", (OpError,), {}))
 
 
 @export("errors.OperatorNotAllowedInGraphError")

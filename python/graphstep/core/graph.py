@@ -142,6 +142,14 @@ class Graph:
     def finalize(self) -> None:
         self.root.finalized = True
 
+    @property
+    def collections(self) -> list[Any]:
+        return self.get_all_collection_keys()
+
+    @property
+    def version(self) -> int:
+        return self.block.size()
+
     def get_operations(self) -> list[Operation]:
         return list(map(self.operation, self.block.operations))
 
@@ -178,9 +186,7 @@ class Graph:
         definition = messages.wrap(self.builder.definition(self.block))
         for node, op in zip(definition.node, self.get_operations()) if add_shapes else ():
             for output in op.outputs:
-                shape = node.attr["_output_shapes"].list.shape.add(unknown_rank=output.shape.rank is None)
-                for size in output.shape.sizes or ():
-                    shape.dim.add(size=-1 if size is None else size)
+                node.attr["_output_shapes"].list.shape.append(messages.shape_message(output.shape.sizes))
         return definition
 
     def unique_name(self, name: str, mark_as_used: bool = True) -> str:

@@ -26,19 +26,28 @@ class Message(metaclass=_NestedTypes):
     def __init__(self, raw: _graphstep.Message | None = None, **fields: Any) -> None:
         vars(self).update(_raw=raw or _graphstep.Message(type(self).__name__), _opened={})
         for name, value in fields.items():
-            if isinstance(value, (list, tuple)):
+            if isinstance(value, dict):
+                self._fill(name, value)
+            elif isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
                 getattr(self, name).extend(value)
-            elif isinstance(value, dict):
-                getattr(self, name).update(value)
             else:
                 setattr(self, name, value)
+
+    def _fill(self, name: str, entries: dict[Any, Any]) -> None:
+        """A dict is a map's entries, or a message's fields."""
+        field = getattr(self, name)
+        if isinstance(field, Message):
+            setattr(self, name, type(field)(**entries))
+        else:
+            field.update({key: type(field[key])(**value) if isinstance(value, dict) else value
+                          for key, value in entries.items()})
 
     def raw(self) -> _graphstep.Message:
         for name, value in self._opened.items():
             if isinstance(value, Map):
                 self._raw.set(name, value.entries())
             elif isinstance(value, Repeated):
-                self._raw.set(name, [item.raw() if isinstance(item, Message) else item for item in value])
+                self._raw.set(name, _unwrapped(value))
             elif value.raw().present() or name in self._raw.present():
                 self._raw.set(name, value.raw())
         return self._raw
@@ -55,7 +64,7 @@ class Message(metaclass=_NestedTypes):
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._opened.pop(name, None)
-        self._raw.set(name, value.raw() if isinstance(value, Message) else value)
+        self._raw.set(name, _unwrapped(value))
 
     def ClearField(self, name: str) -> None:
         setattr(self, name, None)
@@ -87,6 +96,13 @@ class Message(metaclass=_NestedTypes):
         self._opened.clear()
         self._raw.parse(data, is_text)
         return self
+
+    def MergeFromString(self, data: bytes) -> int:
+        self.parse(self.SerializeToString() + data, False)
+        return len(data)
+
+    def MergeFrom(self, other: Message) -> None:
+        self.MergeFromString(other.SerializeToString())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Message) and str(self) == str(other)
@@ -132,6 +148,12 @@ def _wrapped(value: Any) -> Any:
     return wrap(value) if isinstance(value, _graphstep.Message) else value
 
 
+def _unwrapped(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_unwrapped, value))
+    return value.raw() if isinstance(value, Message) else value
+
+
 def wrap(raw: _graphstep.Message) -> Any:
     return message_class(raw.type_name())(raw)
 
@@ -139,3 +161,12 @@ def wrap(raw: _graphstep.Message) -> Any:
 for _name in ("GraphDef", "NodeDef", "AttrValue", "Summary", "Event", "HistogramProto", "MetaGraphDef", "RunMetadata"):
     publish(message_class(_name), _name, [1])
 publish(message_class("GraphDef"), "core.framework.graph_pb2.GraphDef")
+
+
+def shape_message(sizes: Any) -> Any:
+    dims = [message_class("TensorShapeProto.Dim")(size=-1 if size is None else size) for size in sizes or ()]
+    return message_class("TensorShapeProto")(dim=dims, unknown_rank=sizes is None)
+
+
+def sizes_in(shape: Any) -> list[int | None] | None:
+    return None if shape.unknown_rank else [None if dim.size < 0 else dim.size for dim in shape.dim]

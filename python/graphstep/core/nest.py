@@ -63,7 +63,8 @@ def assert_same_structure(nest1: Any, nest2: Any, check_types: bool = True) -> N
 
 
 @export("nest.map_structure")
-def map_structure(func: Callable[..., Any], *structure: Any) -> Any:
+def map_structure(func: Callable[..., Any], *structure: Any, expand_composites: bool = False,
+                  check_types: bool = True) -> Any:
     for other in structure[1:]:
         assert_same_structure(structure[0], other)
     return _filled(structure[0], iter([func(*leaves) for leaves in zip(*map(flatten, structure))]))

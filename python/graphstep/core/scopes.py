@@ -31,6 +31,12 @@ def name_scope(name: str | None, default_name: str | None = None, values: Any = 
         eager_scope.pop()
 
 
+@export("get_current_name_scope")
+def get_current_name_scope() -> str:
+    root = current_root()
+    return root.get_name_scope() if root else eager_scope[-1].rstrip("/")
+
+
 @export("device")
 def device(device_name: str | None) -> Any:
     root = current_root()
@@ -88,4 +94,4 @@ publish(lambda key: get_default_graph().get_collection_ref(key), "get_collection
 publish(lambda names, value: get_default_graph().add_to_collections(names, value), "add_to_collections", [1])
 publish(lambda op, ignore_existing=False: device(op.device) if op.device else nullcontext(), "colocate_with", [1])
 publish(lambda name="init_all_tables": group(get_default_graph().get_collection(GraphKeys.TABLE_INITIALIZERS),
-                                             name=name), "tables_initializer", [1])
+                                             name=name), "tables_initializer initialize_all_tables", [1])

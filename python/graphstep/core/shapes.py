@@ -1,11 +1,12 @@
 """tf.TensorShape and tf.TensorSpec."""
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from typing import Any, Callable, Iterator
 
-from . import dtypes, mode
+from . import dtypes, messages, mode
 from .exports import export, publish
 
 
@@ -89,6 +90,8 @@ class TensorShape:
             self.sizes = dims.sizes
         elif isinstance(dims, (int, Dimension)):
             self.sizes = (_size_of(dims),)
+        elif isinstance(dims, messages.Message):
+            self.sizes = TensorShape(messages.sizes_in(dims)).sizes
         else:
             self.sizes = None if dims is None else tuple(map(_size_of, dims))
 
@@ -107,6 +110,9 @@ class TensorShape:
             raise ValueError("as_list() is not defined on an unknown TensorShape.")
         return list(self.sizes)
 
+    def as_proto(self) -> Any:
+        return messages.shape_message(self.sizes)
+
     def is_fully_defined(self) -> bool:
         return self.sizes is not None and None not in self.sizes
 
@@ -122,6 +128,13 @@ class TensorShape:
     def assert_is_compatible_with(self, other: Any) -> None:
         if not self.is_compatible_with(other):
             raise ValueError(f"Shapes {self} and {TensorShape(other)} are incompatible")
+
+    def assert_same_rank(self, other: Any) -> None:
+        if (rank := TensorShape(other).rank) is not None:
+            self.assert_has_rank(rank)
+
+    def is_subtype_of(self, other: TensorShape) -> bool:
+        return self.most_specific_compatible_shape(other) == other
 
     def assert_has_rank(self, rank: int) -> None:
         self.with_rank(rank)
@@ -197,6 +210,17 @@ class TensorShape:
         return f"({', '.join(map(str, self))}{',' if len(self) == 1 else ''})"
 
 
+@export("broadcast_static_shape")
+def broadcast_static_shape(shape_x: Any, shape_y: Any) -> TensorShape:
+    one, other = TensorShape(shape_x).sizes, TensorShape(shape_y).sizes
+    if one is None or other is None:
+        return TensorShape(None)
+    choices = [set(pair) - {1} for pair in itertools.zip_longest(one[::-1], other[::-1], fillvalue=1)][::-1]
+    if any(len(sizes - {None}) > 1 for sizes in choices):
+        raise ValueError(f"Incompatible shapes for broadcasting: {shape_x} and {shape_y}.")
+    return TensorShape([next(iter(sizes - {None} or sizes), 1) for sizes in choices])
+
+
 @export("TensorSpec")
 class TensorSpec:
     def __init__(self, shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> None:
@@ -207,6 +231,8 @@ class TensorSpec:
     @classmethod
     def from_tensor(cls, tensor: Any, name: str | None = None) -> TensorSpec:
         return cls(tensor.shape, tensor.dtype, name)
+
+    from_spec = from_tensor
 
     def is_compatible_with(self, other: Any) -> bool:
         return self.dtype.is_compatible_with(other.dtype) and self.shape.is_compatible_with(other.shape)
@@ -219,3 +245,6 @@ class TensorSpec:
 
     def __repr__(self) -> str:
         return f"TensorSpec(shape={self.shape}, dtype={self.dtype!r}, name={self.name!r})"
+
+
+export("type_spec_from_value")(TensorSpec.from_tensor)

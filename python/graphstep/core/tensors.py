@@ -110,7 +110,7 @@ class Tensor(Operand):
 
 
 class EagerTensor(Tensor):
-    device = CPU
+    device = backing_device = CPU
 
     def __init__(self, array: Array) -> None:
         self.array = array
@@ -132,6 +132,9 @@ class EagerTensor(Tensor):
 
     def set_shape(self, shape: Any) -> None:
         self.shape.assert_is_compatible_with(shape)
+
+    def cpu(self) -> EagerTensor:
+        return self
 
     def __getattr__(self, name: str) -> Any:
         if name in ("name", "op", "graph", "eval"):
@@ -218,6 +221,27 @@ class SymbolicTensor(Tensor):
 
     def __repr__(self) -> str:
         return f"<tf.Tensor '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+
+class Composite:
+    """A value that is several tensors, or a tensor with more to it, and that functions, branches and loops carry."""
+
+    def parts(self) -> list[Any]:
+        raise NotImplementedError
+
+    def with_parts(self, parts: Iterator[Any]) -> Any:
+        """One like it, made of the next tensors."""
+        raise NotImplementedError
+
+    def fetched(self, arrays: Iterator[Any]) -> Any:
+        """What a session gives for it."""
+        raise TypeError(f"A session cannot fetch a {type(self).__name__}. Fetch a plain tensor that is made from it.")
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        raise TypeError(f"This function takes plain tensors in GraphStep, and not a {type(self).__name__}.")
+
+
+export("is_symbolic_tensor")(lambda tensor: isinstance(tensor, SymbolicTensor))
 
 
 @export("is_tensor")

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import copy
+import enum
 import itertools
 import weakref
 from contextlib import contextmanager
@@ -41,6 +42,18 @@ def noting_reads() -> Iterator[dict[int, Variable]]:
 def note_read(handle: Tensor) -> None:
     for read in _readers:
         read[id(handle)] = handle.variable
+
+
+@export("VariableSynchronization")
+class Synchronization(enum.Enum):
+    AUTO, NONE, ON_WRITE, ON_READ = range(4)
+
+
+export("VariableAggregation")(enum.Enum("VariableAggregation", "NONE SUM MEAN ONLY_FIRST_REPLICA", start=0))
+
+
+def _is_trainable(trainable: Any, synchronization: Any) -> bool:
+    return synchronization is not Synchronization.ON_READ if trainable is None else trainable is not False
 
 
 @export("IndexedSlices")
@@ -110,28 +123,22 @@ class Variable(Operand):
     def sparse_read(self, indices: Any, name: str | None = None) -> Any:
         return op("GatherV2", self, indices, 0, name=name)
 
-    def _scatter(self, op_type: str, slices: IndexedSlices, name: str | None) -> Any:
-        return self.update(op_type, slices.indices, convert_to_tensor(slices.values, self.dtype), name=name)
+    def gather_nd(self, indices: Any, name: str | None = None) -> Any:
+        return op("GatherNd", self, indices, name=name)
 
-    def scatter_update(self, sparse_delta: IndexedSlices, use_locking: Any = None, name: str | None = None) -> Any:
-        return self._scatter("ScatterUpdate", sparse_delta, name)
+    def is_initialized(self, name: str | None = None) -> Any:
+        return op("VarIsInitializedOp" if self.is_resource else "IsVariableInitialized", self, name=name)
 
-    def scatter_add(self, sparse_delta: IndexedSlices, use_locking: Any = None, name: str | None = None) -> Any:
-        return self._scatter("ScatterAdd", sparse_delta, name)
+    def set_shape(self, shape: Any) -> None:
+        self._shape = self._shape.merge_with(shape)
 
-    def scatter_sub(self, sparse_delta: IndexedSlices, use_locking: Any = None, name: str | None = None) -> Any:
-        return self._scatter("ScatterSub", sparse_delta, name)
+    def scatter(self, op_type: str, indices: Any, updates: Any, name: str | None = None) -> Any:
+        return self.update(op_type, indices, convert_to_tensor(updates, self.dtype), name=name)
 
     def count_up_to(self, limit: int) -> Any:
         if self.is_resource:
             return op("ResourceCountUpTo", self, limit=limit, T=self.dtype)
         return op("CountUpTo", self, limit=limit)
-
-    def scatter_nd_update(self, indices: Any, updates: Any, name: str | None = None) -> Any:
-        return self.update("ScatterNdUpdate", indices, convert_to_tensor(updates, self.dtype), name=name)
-
-    def scatter_nd_add(self, indices: Any, updates: Any, name: str | None = None) -> Any:
-        return self.update("ScatterNdAdd", indices, convert_to_tensor(updates, self.dtype), name=name)
 
     def __repr__(self) -> str:
         value = self.as_tensor() if isinstance(self.handle, EagerTensor) and current_root() is None else None
@@ -139,12 +146,30 @@ class Variable(Operand):
         return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}{known}>"
 
 
+def _add_scatters(kind: str) -> None:
+    """As methods, and as the functions of TensorFlow 1."""
+    setattr(Variable, f"scatter_{kind.lower()}", lambda self, sparse_delta, use_locking=None, name=None:
+            self.scatter(f"Scatter{kind}", sparse_delta.indices, sparse_delta.values, name))
+    if kind not in ("Mul", "Div"):
+        setattr(Variable, f"scatter_nd_{kind.lower()}", lambda self, indices, updates, name=None:
+                self.scatter(f"ScatterNd{kind}", indices, updates, name))
+        export(v1=f"scatter_nd_{kind.lower()}")(lambda ref, indices, updates, use_locking=None, name=None:
+                                                ref.scatter(f"ScatterNd{kind}", indices, updates, name))
+    export(v1=f"scatter_{kind.lower()}")(lambda ref, indices, updates, use_locking=None, name=None:
+                                         ref.scatter(f"Scatter{kind}", indices, updates, name))
+
+
+for _kind in ("Update", "Add", "Sub", "Mul", "Div", "Max", "Min"):
+    _add_scatters(_kind)
+
+
 class ResourceVariable(Variable):
     device = CPU
 
-    def __init__(self, initial_value: Any, trainable: bool | None = True, *, name: str | None = None,
-                 dtype: Any = None, shape: Any = None, validate_shape: bool = True, use_resource: Any = None,
-                 collections: Any = None, constraint: Any = None) -> None:
+    def __init__(self, initial_value: Any, trainable: bool | None = None, validate_shape: bool = True,
+                 caching_device: Any = None, name: str | None = None, *, dtype: Any = None, shape: Any = None,
+                 use_resource: Any = None, collections: Any = None, constraint: Any = None,
+                 synchronization: Any = None, aggregation: Any = None) -> None:
         next(creation_count)
         self.constraint = constraint
         root = current_root()
@@ -152,7 +177,7 @@ class ResourceVariable(Variable):
         with using_graph(None):
             value = initial_value() if callable(initial_value) else initial_value
             value = convert_to_tensor(_evaluated(value) if isinstance(value, SymbolicTensor) else value, dtype)
-            self.name, self.dtype, self.trainable = f"{name}:0", value.dtype, trainable is not False
+            self.name, self.dtype, self.trainable = f"{name}:0", value.dtype, _is_trainable(trainable, synchronization)
             self._shape = value.shape if shape is None else TensorShape(shape)
             self._make_handle(name)
             op("AssignVariableOp", self.handle, value)
@@ -190,16 +215,18 @@ def _evaluated(tensor: SymbolicTensor) -> EagerTensor:
 
 
 class GraphVariable(Variable):
-    def __init__(self, initial_value: Any, trainable: bool | None = True, collections: Any = None,
-                 validate_shape: bool = True, *, name: str | None = None, dtype: Any = None, shape: Any = None,
-                 use_resource: bool | None = None, constraint: Any = None) -> None:
+    def __init__(self, initial_value: Any, trainable: bool | None = None, collections: Any = None,
+                 validate_shape: bool = True, caching_device: Any = None, name: str | None = None, *,
+                 dtype: Any = None, shape: Any = None, use_resource: bool | None = None, constraint: Any = None,
+                 synchronization: Any = None, aggregation: Any = None) -> None:
+        trainable = _is_trainable(trainable, synchronization)
         self.constraint = constraint
         root = outermost_root()
         assert root
         sizes = None if shape is None else TensorShape(shape).sizes
         make = initial_value if callable(initial_value) else lambda: initial_value
-        self.adopt(root, add_variable(root, False, name or "Variable", make, sizes, dtype, trainable is not False,
-                                      use_resource), trainable is not False, collections)
+        self.adopt(root, add_variable(root, False, name or "Variable", make, sizes, dtype, trainable, use_resource),
+                   trainable, collections)
 
     def adopt(self, root: Graph, raw: _graphstep.Variable, trainable: bool, collections: Any) -> None:
         next(creation_count)
@@ -234,8 +261,7 @@ class GraphVariable(Variable):
     def initialized_value(self) -> Any:
         from ..graphs.control_flow import cond
         with self.graph.as_default():
-            is_set = op("VarIsInitializedOp" if self.is_resource else "IsVariableInitialized", self)
-            return cond(is_set, self.read_value, lambda: self.initial_value)
+            return cond(self.is_initialized(), self.read_value, lambda: self.initial_value)
 
     def eval(self, session: Any = None) -> Any:
         return self.graph_element.eval(session=session)

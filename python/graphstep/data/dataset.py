@@ -1,18 +1,21 @@
 """tf.data.Dataset, as a pipeline of Python iterators over eager tensors."""
 from __future__ import annotations
 
+import copy
+import functools
 import itertools
 import random
 from typing import Any, Callable, Iterator
 
 import numpy as np
 
-from ..core import dtypes, nest
+from ..core import dtypes, errors, nest
 from ..core.exports import export, lacking, publish
 from ..core.ops import convert_to_tensor, op
 from ..core.shapes import TensorShape, TensorSpec
 from ..core.tensors import SymbolicTensor
 from ..eager.concrete import described
+from ..graphs.session import Options
 from .elements import as_source, common_spec, each, row_spec, rows, traced
 from .iterators import Pipeline, Resolver
 
@@ -33,8 +36,26 @@ def _generated(wanted: TensorSpec, value: Any) -> Any:
     return tensor
 
 
+class _NumpyIterator(map):  # type: ignore[type-arg]
+    next = map.__next__
+
+
+def stage(kind: str) -> Callable[[Callable[..., Dataset]], Callable[..., Any]]:
+    """Gives a method's dataset the name that it has in TensorFlow, and lets the method take a `name`."""
+    def decorate(method: Callable[..., Dataset]) -> Callable[..., Dataset]:
+        @functools.wraps(method)
+        def named(*args: Any, name: str | None = None, **kwargs: Any) -> Dataset:
+            dataset = copy.copy(method(*args, **kwargs))
+            dataset.kind = kind
+            return dataset
+        return named
+    return decorate
+
+
 @export("data.Dataset")
 class Dataset(Pipeline):
+    kind = ""
+
     def __init__(self, elements: Callable[[Resolver], Iterator[Any]], spec: Any, size: int | None, *needs: Any) -> None:
         """`needs` are the datasets and values that `elements` uses."""
         self.elements, self.element_spec, self._size = elements, spec, UNKNOWN if size is None else size
@@ -43,18 +64,21 @@ class Dataset(Pipeline):
                              if isinstance(tensor, SymbolicTensor)]
 
     @staticmethod
+    @stage("Tensor")
     def from_tensors(tensors: Any) -> Dataset:
         sources = each(as_source, tensors)
         return Dataset(lambda now: iter([nest.map_structure(now, sources)]), nest.map_structure(described, sources), 1,
                        sources)
 
     @staticmethod
+    @stage("TensorSlice")
     def from_tensor_slices(tensors: Any) -> Dataset:
         whole = Dataset.from_tensors(tensors)
         slices, size = whole.unbatch(), nest.flatten(whole.element_spec)[0].shape[:1].num_elements()
         return Dataset(slices.elements, slices.element_spec, size, whole)
 
     @staticmethod
+    @stage("Range")
     def range(*limits: Any, output_type: Any = dtypes.int64) -> Dataset:
         known: Any = list(map(_known, limits))
         return Dataset(lambda now: (convert_to_tensor(number, output_type)
@@ -62,6 +86,7 @@ class Dataset(Pipeline):
                        TensorSpec([], output_type), None if None in known else len(range(*known)), limits)
 
     @staticmethod
+    @stage("FlatMap")
     def from_generator(generator: Callable[..., Any], output_types: Any = None, output_shapes: Any = None,
                        args: Any = (), output_signature: Any = None) -> Dataset:
         spec = output_signature or each(lambda dtype, shape=None: TensorSpec(shape, dtype), output_types,
@@ -71,6 +96,7 @@ class Dataset(Pipeline):
                        spec, None, args)
 
     @staticmethod
+    @stage("Zip")
     def zip(*datasets: Any) -> Dataset:
         structure = datasets[0] if len(datasets) == 1 else datasets
         parts = nest.flatten(structure)
@@ -79,32 +105,41 @@ class Dataset(Pipeline):
                                     for row in zip(*(part.elements(now) for part in parts))),
                        nest.map_structure(lambda part: part.element_spec, structure), size, parts)
 
+    @stage("Map")
     def map(self, map_func: Callable[..., Any], num_parallel_calls: Any = None, deterministic: Any = None) -> Dataset:
         call, spec = traced(map_func, self.element_spec)
         return Dataset(lambda now: map(call, self.elements(now)), spec, self._size, self)
 
+    @stage("Filter")
     def filter(self, predicate: Callable[..., Any]) -> Dataset:
         call = traced(predicate, self.element_spec)[0]
         return Dataset(lambda now: filter(call, self.elements(now)), self.element_spec, None, self)
 
-    def batch(self, batch_size: Any, drop_remainder: bool = False, num_parallel_calls: Any = None) -> Dataset:
+    @stage("Batch")
+    def batch(self, batch_size: Any, drop_remainder: bool = False, num_parallel_calls: Any = None,
+              deterministic: Any = None) -> Dataset:
+        return self.batched_by(lambda *column: op("Pack", column), self.element_spec, batch_size, drop_remainder)
+
+    def batched_by(self, join: Callable[..., Any], row_specs: Any, batch_size: Any, drop_remainder: bool) -> Dataset:
         def batches(now: Resolver) -> Iterator[Any]:
             elements, wanted = self.elements(now), int(now(batch_size))
             while (taken := list(itertools.islice(elements, wanted))) and (len(taken) == wanted or not drop_remainder):
-                yield nest.map_structure(lambda *column: op("Pack", column), *taken)
+                yield nest.map_structure(join, *taken)
 
         count = _known(batch_size)
         if count is not None and count < 1:
             raise ValueError(f"The batch size must be greater than zero, not {count}.")
         leading = TensorShape([count if drop_remainder else None])
-        spec = nest.map_structure(lambda leaf: TensorSpec(leading + leaf.shape, leaf.dtype), self.element_spec)
+        spec = nest.map_structure(lambda leaf: TensorSpec(leading + leaf.shape, leaf.dtype), row_specs)
         size = self._size if self._size < 0 else count and (self._size + (0 if drop_remainder else count - 1)) // count
         return Dataset(batches, spec, size, self, batch_size)
 
+    @stage("Unbatch")
     def unbatch(self) -> Dataset:
         return Dataset(lambda now: itertools.chain.from_iterable(map(rows, self.elements(now))),
                        nest.map_structure(row_spec, self.element_spec), None, self)
 
+    @stage("Repeat")
     def repeat(self, count: Any = None) -> Dataset:
         def repeated(now: Resolver) -> Iterator[Any]:
             rounds = -1 if count is None else int(now(count))
@@ -119,6 +154,7 @@ class Dataset(Pipeline):
             0 if 0 in (rounds, self._size) else INFINITE if min(rounds, self._size) < 0 else rounds * self._size
         return Dataset(repeated, self.element_spec, size, self, count)
 
+    @stage("Shuffle")
     def shuffle(self, buffer_size: Any, seed: int | None = None, reshuffle_each_iteration: bool = True) -> Dataset:
         first_seed, passes = _unseeded.random() if seed is None else seed, itertools.count()
 
@@ -147,23 +183,28 @@ class Dataset(Pipeline):
             size = front if keeps_front else self._size if self._size == INFINITE else self._size - front
         return Dataset(kept, self.element_spec, size, self, count)
 
+    @stage("Take")
     def take(self, count: Any) -> Dataset:
         return self._cut(count, True)
 
+    @stage("Skip")
     def skip(self, count: Any) -> Dataset:
         return self._cut(count, False)
 
+    @stage("Concatenate")
     def concatenate(self, dataset: Dataset) -> Dataset:
         sizes = self._size, dataset._size
         return Dataset(lambda now: itertools.chain(self.elements(now), dataset.elements(now)),
                        nest.map_structure(common_spec, self.element_spec, dataset.element_spec),
                        INFINITE if INFINITE in sizes else None if UNKNOWN in sizes else sum(sizes), self, dataset)
 
+    @stage("Zip")
     def enumerate(self, start: int = 0) -> Dataset:
         pairs = Dataset.zip(Dataset.range(start, 2 ** 62), self)
         return Dataset(pairs.elements, pairs.element_spec, self._size, self)
 
-    def cache(self) -> Dataset:
+    @stage("Cache")
+    def cache(self, filename: str = "") -> Dataset:
         kept: list[Any] = []
 
         def cached(now: Resolver) -> Iterator[Any]:
@@ -175,7 +216,11 @@ class Dataset(Pipeline):
 
         return Dataset(cached, self.element_spec, self._size, self)
 
+    @stage("Prefetch")
     def prefetch(self, buffer_size: Any) -> Dataset:
+        return self
+
+    def with_options(self, options: Any) -> Dataset:
         return self
 
     def apply(self, transformation_func: Callable[[Dataset], Dataset]) -> Dataset:
@@ -186,6 +231,12 @@ class Dataset(Pipeline):
         for element in self:
             state = reduce_func(state, element)
         return state
+
+    def get_single_element(self) -> Any:
+        elements = list(self.take(2))
+        if len(elements) != 1:
+            raise errors.InvalidArgumentError(None, None, "The dataset must have exactly one element.")
+        return elements[0]
 
     def cardinality(self) -> Any:
         return convert_to_tensor(self._size, dtypes.int64)
@@ -199,10 +250,14 @@ class Dataset(Pipeline):
         return True
 
     def as_numpy_iterator(self) -> Iterator[Any]:
-        return (nest.map_structure(lambda tensor: tensor.numpy(), element) for element in self)
+        return _NumpyIterator(lambda element: nest.map_structure(lambda tensor: tensor.numpy(), element), self)
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(lacking(f"Dataset.{name}"))
 
     def __repr__(self) -> str:
-        return f"<Dataset element_spec={self.element_spec}>"
+        return f"<_{self.kind}Dataset element_spec={self.element_spec}>"
+
+
+publish(Dataset.cardinality, "data.experimental.cardinality")
+publish(Options, "data.Options")

@@ -9,6 +9,7 @@ from ..core import nest
 from ..core.graph import using_graph
 from ..core.ops import convert_to_tensor, op
 from ..core.shapes import TensorSpec
+from ..core.tensors import Composite, Tensor
 from ..eager.concrete import described
 from ..eager.function import function
 
@@ -25,16 +26,20 @@ def each(change: Callable[..., Any], element: Any, *others: Any) -> Any:
 
 def as_source(value: Any) -> Any:
     """Only what belongs to a graph waits for a run."""
+    if isinstance(value, Composite):
+        return value
     with nullcontext() if any(hasattr(leaf, "graph") for leaf in nest.flatten(value)) else using_graph(None):
         return convert_to_tensor(value)
 
 
 def rows(element: Any) -> Iterator[Any]:
     columns = nest.flatten(element)
-    if len(set(map(len, columns))) > 1:
-        raise ValueError(f"The tensors must have equally many rows, but have {list(map(len, columns))}.")
-    return (nest.pack_sequence_as(element, [op("GatherV2", column, row, 0) for column in columns])
-            for row in range(len(columns[0])))
+    counts = [column.shape.sizes[0] for column in columns]
+    if len(set(counts)) > 1:
+        raise ValueError(f"The tensors must have equally many rows, but have {counts}.")
+    return (nest.pack_sequence_as(element, [op("GatherV2", column, row, 0) if isinstance(column, Tensor) else
+                                            column[row] for column in columns])
+            for row in range(counts[0]))
 
 
 def row_spec(spec: TensorSpec) -> TensorSpec:
@@ -49,11 +54,16 @@ def common_spec(one: TensorSpec, other: TensorSpec) -> TensorSpec:
     return TensorSpec(one.shape.most_specific_compatible_shape(other.shape), one.dtype)
 
 
+def arguments_of(element: Any) -> Any:
+    return element if type(element) is tuple else [element]
+
+
 def traced(func: Callable[..., Any], spec: Any) -> tuple[Callable[[Any], Any], Any]:
     """A function of elements as a graph, and the description of its results."""
     def mapped(element: Any) -> Any:
-        result = runtime.callee(func)(*(element if type(element) is tuple else [element]))
-        return each(convert_to_tensor, tuple(result) if isinstance(result, list) else result)
+        result = runtime.callee(func)(*arguments_of(element))
+        return each(lambda part: part if isinstance(part, Composite) else convert_to_tensor(part),
+                    tuple(result) if isinstance(result, list) else result)
 
     concrete = function(mapped, autograph=False).get_concrete_function(spec)
     concrete.hide()

@@ -99,6 +99,9 @@ class Steps:
     def __iter__(self) -> Steps:
         return self
 
+    def next(self) -> Any:
+        return next(self)
+
     def __next__(self) -> Any:
         if executing_eagerly() and not self._position().has_more():
             raise StopIteration

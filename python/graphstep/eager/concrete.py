@@ -51,6 +51,9 @@ def _brief(leaf: Any) -> str:
 
 
 class ConcreteFunction:
+    latest: ConcreteFunction | None = None
+    """Of those that are not hidden, the one that ran last."""
+
     def __init__(self, name: str, function: Callable[..., Any], signature: inspect.Signature, specs: Arguments) -> None:
         self._signature, self._specs = signature, specs
         root = OpenGraph()
@@ -103,21 +106,45 @@ class ConcreteFunction:
         return bound.args, bound.kwargs
 
     @property
-    def function_def(self) -> Any:
+    def output_shapes(self) -> Any:
+        return nest.map_structure(lambda leaf: getattr(leaf, "shape", None), self.structured_outputs)
+
+    @property
+    def output_dtypes(self) -> Any:
+        return nest.map_structure(lambda leaf: getattr(leaf, "dtype", None), self.structured_outputs)
+
+    @property
+    def function_type(self) -> str:
+        parameters = ", ".join(f"{name}: {_type_text(spec)}" for name, spec in self._specs.items())
+        return f"({parameters}) -> {_type_text(nest.map_structure(described, self.structured_outputs))}"
+
+    def library(self) -> list[Any]:
+        """Its FunctionDef, and those of the functions that it calls."""
         root = OpenGraph()
         root.builder.call(self._raw, list(map(root.value_of, self.inputs)))
-        return next(entry for entry in root.as_graph_def().library.function if entry.signature.name == self.name)
+        return list(root.as_graph_def().library.function)
+
+    @property
+    def function_def(self) -> Any:
+        return next(entry for entry in self.library() if entry.signature.name == self.name)
 
     def accepts(self, specs: Arguments) -> bool:
         """The trace holds for these too, since it knew no more of their shapes than is true."""
         def covers(own: Any, other: Any) -> bool:
             if not isinstance(own, TensorSpec) or not isinstance(other, TensorSpec):
                 return bool(identity_of(own) == identity_of(other))
-            return own.dtype is other.dtype and own.shape.most_specific_compatible_shape(other.shape) == own.shape
+            return own.dtype is other.dtype and other.shape.is_subtype_of(own.shape)
         return nest.outline(specs) == nest.outline(self._specs) and \
             all(map(covers, nest.flatten(self._specs), nest.flatten(specs)))
 
+    def _keywords(self) -> list[str] | None:
+        """Those of a SavedModel's signature, which takes nothing else, and takes them by position too."""
+        kinds = [parameter.kind for parameter in self._signature.parameters.values()]
+        return list(*self._specs.values()) if kinds == [inspect.Parameter.VAR_KEYWORD] else None
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if (keys := self._keywords()) is not None:
+            args, kwargs = (), dict(zip(keys, args)) | kwargs
         given = self._signature.bind_partial(*args, **kwargs).arguments
         return self.call({name: fitted(name, spec, given.get(name, spec)) for name, spec in self._specs.items()})
 
@@ -147,6 +174,7 @@ class ConcreteFunction:
         return self._program
 
     def _execute(self, inputs: list[Tensor]) -> Sequence[Tensor]:
+        ConcreteFunction.latest = self if self.graph.title else ConcreteFunction.latest
         found = recording_for(inputs) if self.outputs else None
         if not found:
             return _run(self.program(), inputs)

@@ -96,6 +96,11 @@ class Function:
             return self._concrete(self._declared_specs())
         return self._concrete(nest.map_structure(described, self._arguments(args, kwargs)), must_be_exact=True)
 
+    def concrete_functions(self) -> list[ConcreteFunction]:
+        if self.input_signature is not None:
+            self.get_concrete_function()
+        return [concrete for _, concrete in self._traces.values()]
+
     def experimental_get_tracing_count(self) -> int:
         return len(self._traces)
 
@@ -111,7 +116,8 @@ class Function:
 @export("function", v1="contrib.eager.defun")
 def function(func: Any = None, input_signature: Any = None, autograph: bool = True, jit_compile: bool | None = None,
              reduce_retracing: bool = False, experimental_relax_shapes: bool = False,
-             experimental_compile: bool | None = None) -> Any:
+             experimental_compile: bool | None = None, experimental_autograph_options: Any = None,
+             experimental_follow_type_hints: Any = None) -> Any:
     make = functools.partial(Function, input_signature=input_signature, autograph=autograph,
                              reduce_retracing=reduce_retracing or experimental_relax_shapes)
     return make if func is None else make(func)

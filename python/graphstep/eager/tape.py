@@ -1,6 +1,7 @@
 """tf.GradientTape. Eager ops are repeated in a graph, where the Builder differentiates them."""
 from __future__ import annotations
 
+import bisect
 from contextlib import contextmanager
 from typing import Any, Callable, Iterator, Sequence
 
@@ -9,10 +10,11 @@ import numpy as np
 
 from ..core import dtypes, errors, nest, ops
 from ..core.exports import export
-from ..core.graph import OpenGraph, current_root, get_default_graph
+from ..core.graph import Graph, OpenGraph, current_root, get_default_graph
 from ..core.ops import array_of, convert_to_tensor, eager_store, op
 from ..core.tensors import EagerTensor, SymbolicTensor, Tensor
 from ..graphs.gradients import Rule, filled, graph_gradients, rule_applier, source_of
+from ..graphs.tensor_array import uses_functional_control_flow
 
 active_tapes: list[GradientTape] = []
 
@@ -25,6 +27,10 @@ def no_tapes() -> Iterator[None]:
         yield
     finally:
         active_tapes[:] = paused
+
+
+def _next_op() -> int:
+    return get_default_graph().block.size() if current_root() else 0
 
 
 class Recording:
@@ -102,7 +108,8 @@ class GradientTape:
         self._followed: dict[int, Tensor] = {}
         self._constants: dict[int, Tensor] = {}
         self._is_spent = False
-        self._first_op = get_default_graph().block.size() if current_root() else 0
+        self._edges = [_next_op()] * (self in active_tapes)
+        """In a graph: the indices of the ops at which it began and ceased to record, in turn."""
 
     @property
     def recording(self) -> Recording:
@@ -116,12 +123,17 @@ class GradientTape:
             raise ValueError("Tape is still recording.")
         if current_root() is None and any(tape.recording is not self.recording for tape in active_tapes):
             raise ValueError("GraphStep cannot resume a tape inside a newer one. Nest them from the start.")
-        active_tapes.append(self)
+        self._resume()
         return self
+
+    def _resume(self) -> None:
+        active_tapes.append(self)
+        self._edges.append(_next_op())
 
     def __exit__(self, *exception: Any) -> None:
         if self in active_tapes:
             active_tapes.remove(self)
+            self._edges.append(_next_op())
 
     @contextmanager
     def stop_recording(self) -> Iterator[None]:
@@ -130,7 +142,8 @@ class GradientTape:
         try:
             yield
         finally:
-            active_tapes.extend([self] * was_active)
+            if was_active:
+                self._resume()
 
     def watch(self, tensor: Any) -> None:
         self._followed.update({id(source): source for source in map(source_of, nest.flatten(tensor))})
@@ -174,10 +187,20 @@ class GradientTape:
         handles = list(map(source_of, sources))
         if root is None:
             return self._eager_gradients(list(map(source_of, targets)), handles, seeds)
-        is_watched = [self._watches(item) or (isinstance(item, SymbolicTensor) and item.op.raw.index >= self._first_op
+        is_watched = [self._watches(item) or (isinstance(item, SymbolicTensor) and self._recorded(item.op.raw)
                                               and bool(item.op.raw.inputs)) for item in handles]
-        found = graph_gradients(root, targets, handles, seeds, [], "gradient_tape")
+        found = graph_gradients(root, targets, handles, seeds, self._unrecorded(root), "gradient_tape")
         return [gradient if watched else None for gradient, watched in zip(found, is_watched)]
+
+    def _recorded(self, operation: _graphstep.Operation) -> bool:
+        return bisect.bisect_right(self._edges, operation.index) % 2 == 1
+
+    def _unrecorded(self, root: Graph) -> list[Any]:
+        """What the graph computed while the tape was not recording counts as constant."""
+        if not uses_functional_control_flow():
+            return []
+        return [root.tensor((operation, index)) for operation in get_default_graph().block.operations
+                if not self._recorded(operation) and operation.inputs for index in range(len(operation.dtypes()))]
 
     def _eager_gradients(self, targets: list[Tensor], sources: list[Tensor], seeds: Any) -> list[Any]:
         recording = self.recording

@@ -11,13 +11,14 @@ from ..core.graph import Graph, Operation, current_root
 from ..core.ops import convert_to_tensor, op
 from ..core.scopes import control_dependencies
 from ..core.shapes import TensorShape
+from ..core.tensors import Composite
 from .tensor_array import TensorArray, uses_functional_control_flow
 
 
 def as_tensors(structure: Any, like: Any = None) -> Any:
-    """Python's values become tensors, of the dtypes in `like` if they fit. None and TensorArrays stay."""
+    """Python's values become tensors, of the dtypes in `like` if they fit. None and composites stay."""
     def converted(leaf: Any, model: Any) -> Any:
-        if leaf is None or isinstance(leaf, TensorArray):
+        if leaf is None or isinstance(leaf, Composite):
             return leaf
         if isinstance(leaf, Operation):
             with control_dependencies([leaf]):
@@ -31,15 +32,15 @@ def as_tensors(structure: Any, like: Any = None) -> Any:
 
 def carried(structure: Any) -> list[Any]:
     """The tensors that carry the result of as_tensors() through a graph."""
-    return [leaf.flow if isinstance(leaf, TensorArray) else leaf for leaf in nest.flatten(structure)
-            if leaf is not None]
+    return [part for leaf in nest.flatten(structure) if leaf is not None
+            for part in (leaf.parts() if isinstance(leaf, Composite) else [leaf])]
 
 
 def rebuilt(structure: Any, tensors: Sequence[Any]) -> Any:
     """The reverse of carried()."""
     remaining = iter(tensors)
-    return nest.map_structure(lambda leaf: None if leaf is None else leaf.with_flow(next(remaining))
-                              if isinstance(leaf, TensorArray) else next(remaining), structure)
+    return nest.map_structure(lambda leaf: None if leaf is None else leaf.with_parts(remaining)
+                              if isinstance(leaf, Composite) else next(remaining), structure)
 
 
 def _values(root: Graph, structure: Any) -> list[_graphstep.Value]:

@@ -12,7 +12,8 @@ from ..core import errors, nest
 from ..core.arrays import from_numpy, to_numpy
 from ..core.exports import export
 from ..core.graph import Graph, Operation, get_default_graph, session_stack
-from ..core.tensors import SymbolicTensor
+from ..core.tensors import CPU, Composite, SymbolicTensor
+from .control_flow import carried
 
 _session_numbers = itertools.count()
 
@@ -51,20 +52,24 @@ class Session:
 
     def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
         store, Session.latest = self.open_store(), self
-        wanted = list(map(self.graph.as_graph_element, nest.flatten(fetches)))
+        wanted = [item if isinstance(item, Composite) else self.graph.as_graph_element(item)
+                  for item in nest.flatten(fetches)]
         feeds = dict(self._feeds(feed_dict or {}))
-        tensors = [item.value for item in wanted if isinstance(item, SymbolicTensor)]
+        tensors = [item.value for item in carried(wanted) if isinstance(item, SymbolicTensor)]
         targets = [item.raw for item in wanted if isinstance(item, Operation)]
         key = tuple(feeds), tuple(tensors), tuple(targets)
         if key not in self._programs:
             self._remember(key, store)
         try:
-            arrays = iter(self._programs[key].run(list(feeds.values())))
+            arrays = map(to_numpy, self._programs[key].run(list(feeds.values())))
         except _graphstep.Failure as failure:
             raw = self.graph.block.find(failure.node)
             raise errors.run_error(failure, raw and self.graph.operation(raw)) from None
-        return nest.pack_sequence_as(fetches, [None if isinstance(item, Operation) else to_numpy(next(arrays))
-                                               for item in wanted])
+        return nest.pack_sequence_as(fetches, [None if isinstance(item, Operation) else item.fetched(arrays)
+                                               if isinstance(item, Composite) else next(arrays) for item in wanted])
+
+    def list_devices(self) -> list[Any]:
+        return [SimpleNamespace(name=CPU, device_type="CPU")]
 
     def make_callable(self, fetches: Any, feed_list: Any = ()) -> Any:
         return lambda *values: self.run(fetches, dict(zip(feed_list, values, strict=True)))
@@ -79,8 +84,8 @@ class Session:
 
     def _feeds(self, feed_dict: dict[Any, Any]) -> Iterator[tuple[_graphstep.Value, _graphstep.Array]]:
         for key, value in feed_dict.items():
-            if isinstance(key, tuple):
-                yield from self._feeds(dict(zip(key, value)))
+            if isinstance(key, (tuple, Composite)):
+                yield from self._feeds(dict(zip(key if isinstance(key, tuple) else key.parts(), value)))
                 continue
             try:
                 tensor = self.graph.as_graph_element(key)

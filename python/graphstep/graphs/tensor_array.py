@@ -2,13 +2,14 @@
 from __future__ import annotations
 
 import copy
-from typing import Any
+from typing import Any, Iterator
 
 from ..core import dtypes, mode
 from ..core.exports import export
 from ..core.graph import current_root, get_static_value
 from ..core.ops import convert_to_tensor, op
 from ..core.shapes import TensorShape
+from ..core.tensors import Composite
 
 
 def uses_functional_control_flow() -> bool:
@@ -17,7 +18,7 @@ def uses_functional_control_flow() -> bool:
 
 
 @export("TensorArray")
-class TensorArray:
+class TensorArray(Composite):
     def __init__(self, dtype: Any, size: Any = None, dynamic_size: bool | None = None,
                  clear_after_read: bool | None = None, tensor_array_name: str | None = None, *,
                  infer_shape: bool = True, element_shape: Any = None, name: str | None = None) -> None:
@@ -46,6 +47,12 @@ class TensorArray:
         twin = copy.copy(self)
         twin.flow = flow
         return twin
+
+    def parts(self) -> list[Any]:
+        return [self.flow]
+
+    def with_parts(self, parts: Iterator[Any]) -> TensorArray:
+        return self.with_flow(next(parts))
 
     def identity(self) -> TensorArray:
         return self.with_flow(op("Identity", self.flow))
@@ -122,6 +129,12 @@ class TensorArray:
         filled = self.with_flow(op("TensorListFromTensor", value, self._shape_input(), name=name))
         filled._size = None if self.dynamic_size else (value.shape.sizes or [None])[0]
         return filled
+
+    def split(self, value: Any, lengths: Any, name: str | None = None) -> TensorArray:
+        value, lengths = convert_to_tensor(value, self.dtype), op("Cast", lengths, DstT=dtypes.int64)
+        if self.handle is None:
+            return self.with_flow(op("TensorListSplit", value, -1, lengths, name=name))
+        return self.with_flow(op("TensorArraySplitV3", self.handle, value, lengths, self.flow, name=name))
 
     def close(self, name: str | None = None) -> Any:
         return op("NoOp", name=name)

@@ -37,6 +37,9 @@ class VariableScope:
         if self._root.context.variable_scope == self.name:
             self._root.context.reuse = _ALWAYS
 
+    def get_collection(self, name: Any) -> list[Any]:
+        return self._root.get_collection(name, self.name and f"{self.name}/")
+
     def trainable_variables(self) -> list[Any]:
         return trainable_variables(self.name and f"{self.name}/")
 
@@ -91,7 +94,8 @@ def _first_value(name: str, shape: TensorShape, dtype: dtypes.DType, initializer
 @export(v1="get_variable")
 def get_variable(name: str, shape: Any = None, dtype: Any = None, initializer: Any = None, regularizer: Any = None,
                  trainable: bool | None = True, collections: Any = None, *, validate_shape: bool = True,
-                 use_resource: bool | None = None, constraint: Any = None, custom_getter: Any = None) -> Any:
+                 use_resource: bool | None = None, constraint: Any = None, custom_getter: Any = None,
+                 caching_device: Any = None, synchronization: Any = None, aggregation: Any = None) -> Any:
     root = _root()
     getter: Any = _variable_named
     for custom in (*root.scope_defaults.get("getters", ()), custom_getter):
@@ -99,6 +103,10 @@ def get_variable(name: str, shape: Any = None, dtype: Any = None, initializer: A
     return getter(f"{root.context.variable_scope}/{name}".lstrip("/"), shape=shape, dtype=dtype, trainable=trainable,
                   initializer=initializer, regularizer=regularizer, collections=collections, use_resource=use_resource,
                   constraint=constraint or root.scope_defaults.get("constraint"))
+
+
+export(v1="get_local_variable")(functools.partial(get_variable, trainable=False,
+                                                  collections=[GraphKeys.LOCAL_VARIABLES]))
 
 
 def _variable_named(name: str, shape: Any = None, dtype: Any = None, initializer: Any = None, regularizer: Any = None,
@@ -141,6 +149,7 @@ def _collected(key: str, paths: str) -> Callable[..., list[Any]]:
 
 global_variables = _collected(GraphKeys.GLOBAL_VARIABLES, "global_variables all_variables")
 local_variables = _collected(GraphKeys.LOCAL_VARIABLES, "local_variables")
+_collected(GraphKeys.MODEL_VARIABLES, "model_variables")
 trainable_variables = _collected(GraphKeys.TRAINABLE_VARIABLES, "trainable_variables")
 
 
@@ -157,7 +166,7 @@ publish(lambda: variables_initializer(local_variables()),
 
 @export(v1="is_variable_initialized")
 def is_variable_initialized(variable: Any) -> Any:
-    return op("VarIsInitializedOp" if variable.is_resource else "IsVariableInitialized", variable)
+    return variable.is_initialized()
 
 
 @export(v1="report_uninitialized_variables")
@@ -182,13 +191,5 @@ def _changer(method: str, op_type: str) -> None:
     publish(change, method, [1])
 
 
-def _scatterer(path: str, op_type: str) -> None:
-    def scatter(ref: Any, indices: Any, updates: Any, use_locking: Any = None, name: str | None = None) -> Any:
-        return ref.update(op_type, indices, convert_to_tensor(updates, ref.dtype), name=name)
-    publish(scatter, path, [1])
-
-
 _changer("assign_add", "AssignAdd")
 _changer("assign_sub", "AssignSub")
-for _kind in ("update", "add", "sub", "mul", "div", "nd_update", "nd_add", "nd_sub"):
-    _scatterer(f"scatter_{_kind}", "Scatter" + _kind.title().replace("_", ""))

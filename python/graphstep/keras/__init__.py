@@ -1,1 +1,1 @@
-"""The parts of Keras that a hand-written training loop uses. There are no layers or models."""
+"""Keras 3: layers and models, and what trains them."""

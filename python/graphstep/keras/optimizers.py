@@ -11,15 +11,16 @@ from ..core.scopes import control_dependencies, name_scope
 from ..layers.modules import Trackable
 from ..training.optimizers import constrained, filled_like, own_variable, plain_name, taped_gradients, used_pairs
 from ..training.schedules import Schedule
+from .state import published
 
 T = TypeVar("T", bound=type)
 
 
 def _published(kind: T) -> T:
-    name = kind.__name__
-    return export(f"keras.optimizers.{name} keras.optimizers.legacy.{name}", v2=f"optimizers.{name}")(kind)
+    return export(f"keras.optimizers.legacy.{kind.__name__}")(published("optimizers")(kind))
 
 
+@_published
 class Optimizer(Trackable):
     def __init__(self, learning_rate: Any, slots: dict[str, float], *, name: str | None = None,
                  clipnorm: Any = None, clipvalue: Any = None, global_clipnorm: Any = None,
@@ -72,6 +73,9 @@ class Optimizer(Trackable):
         limit = self.clipvalue
         return [clip_by_value(gradient, -limit, limit) for gradient in gradients] if limit else gradients
 
+    def _begin_step(self) -> None:
+        pass
+
     def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
         raise NotImplementedError
 
@@ -79,6 +83,7 @@ class Optimizer(Trackable):
         gradients, variables = zip(*used_pairs(grads_and_vars))
         self.build(variables)
         with name_scope(name, self.name):
+            self._begin_step()
             updates, rate = [], self.learning_rate
             for gradient, variable in zip(self._clipped(list(gradients)), variables):
                 own_rate, place = cast(rate, variable.dtype), self._places[variable.ref()]
@@ -114,14 +119,55 @@ class SGD(Optimizer):
 @_published
 class Adam(Optimizer):
     def __init__(self, learning_rate: Any = 0.001, beta_1: float = 0.9, beta_2: float = 0.999, epsilon: float = 1e-7,
-                 **options: Any) -> None:
-        super().__init__(learning_rate, {"m": 0, "v": 0}, **options)
-        self.beta_1, self.beta_2, self.epsilon = beta_1, beta_2, epsilon
+                 amsgrad: bool = False, **options: Any) -> None:
+        super().__init__(learning_rate, {"m": 0, "v": 0} | ({"vhat": 0} if amsgrad else {}), **options)
+        self.beta_1, self.beta_2, self.epsilon, self.amsgrad = beta_1, beta_2, epsilon, amsgrad
 
     def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
         step = cast(self._iterations + 1, variable.dtype)
-        return op("Resource" * variable.is_resource + "ApplyAdam", variable, *slots, self.beta_1 ** step,
-                  self.beta_2 ** step, rate, self.beta_1, self.beta_2, self.epsilon, gradient)
+        return op("Resource" * variable.is_resource + "ApplyAdam" + "WithAmsgrad" * self.amsgrad, variable, *slots,
+                  self.beta_1 ** step, self.beta_2 ** step, rate, self.beta_1, self.beta_2, self.epsilon, gradient)
+
+
+@_published
+class Adamax(Adam):
+    def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
+        return op("Resource" * variable.is_resource + "ApplyAdaMax", variable, *slots,
+                  self.beta_1 ** cast(self._iterations + 1, variable.dtype), rate, self.beta_1, self.beta_2,
+                  self.epsilon, gradient)
+
+
+@_published
+class Nadam(Adam):
+    def build(self, var_list: Any) -> None:
+        super().build(var_list)
+        if not hasattr(self, "_product"):
+            self._product = own_variable("u_product", 1.0)
+
+    def _momentum(self, ahead: int) -> Any:
+        return self.beta_1 * (1 - 0.5 * 0.96 ** cast(self._iterations + ahead, dtypes.float32))
+
+    def _begin_step(self) -> None:
+        self._product.assign(self._product * self._momentum(1))
+
+    def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
+        now, following, product, step = (cast(each, variable.dtype) for each in (
+            self._momentum(1), self._momentum(2), self._product, self._iterations + 1))
+        mean = slots[0].assign_add((gradient - slots[0]) * (1 - self.beta_1))
+        squares = slots[1].assign_add((op("Square", gradient) - slots[1]) * (1 - self.beta_2))
+        ahead = following * mean / (1 - product * following) + (1 - now) * gradient / (1 - product)
+        return variable.assign_sub(rate * ahead / (op("Sqrt", squares / (1 - self.beta_2 ** step)) + self.epsilon))
+
+
+@_published
+class Adadelta(Optimizer):
+    def __init__(self, learning_rate: Any = 0.001, rho: float = 0.95, epsilon: float = 1e-7, **options: Any) -> None:
+        super().__init__(learning_rate, {"accumulated_grad": 0, "accumulated_delta_var": 0}, **options)
+        self.rho, self.epsilon = rho, epsilon
+
+    def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
+        return op("Resource" * variable.is_resource + "ApplyAdadelta", variable, *slots, rate, self.rho, self.epsilon,
+                  gradient)
 
 
 @_published
@@ -133,12 +179,15 @@ class AdamW(Adam):
 @_published
 class RMSprop(Optimizer):
     def __init__(self, learning_rate: Any = 0.001, rho: float = 0.9, momentum: float = 0.0, epsilon: float = 1e-7,
-                 **options: Any) -> None:
-        super().__init__(learning_rate, {"velocity": 0} | ({"momentum": 0} if momentum else {}), **options)
-        self.rho, self.momentum, self.epsilon = rho, momentum, epsilon
+                 centered: bool = False, **options: Any) -> None:
+        slots = ["velocity", *["momentum"] * bool(momentum), *["average_gradient"] * centered]
+        super().__init__(learning_rate, dict.fromkeys(slots, 0), **options)
+        self.rho, self.momentum, self.epsilon, self.centered = rho, momentum, epsilon, centered
 
     def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
         squares = slots[0].assign(self.rho * slots[0] + (1 - self.rho) * op("Square", gradient))
+        if self.centered:
+            squares = squares - op("Square", slots[-1].assign(self.rho * slots[-1] + (1 - self.rho) * gradient))
         step = rate * gradient * op("Rsqrt", squares + self.epsilon)
         return variable.assign_sub(slots[1].assign(self.momentum * slots[1] + step) if self.momentum else step)
 

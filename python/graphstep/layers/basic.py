@@ -8,7 +8,7 @@ from ..api import convolutions, initializers, nn
 from ..api.arrays import rank_of, sizes_of
 from ..api.linalg import matmul, tensordot
 from ..api.math import cast, reduce_prod
-from ..api.wrappers import snake_case
+from ..api.wrappers import snake_case, wrapper
 from ..core.exports import export
 from ..core.graph import get_default_graph
 from ..core.ops import op
@@ -26,12 +26,14 @@ def _check_format(data_format: str) -> None:
         raise ValueError(f"On a CPU the data format must be channels_last, not {data_format!r}.")
 
 
-def _by_phase(training: Any, in_training: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+def by_phase(training: Any, in_training: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
     return cond(training, in_training, otherwise) if hasattr(training, "as_tensor") else \
         in_training() if training else otherwise()
 
 
 class Dense(Layer):
+    variable_names = "kernel", "bias"
+
     def __init__(self, units: int, activation: Any = None, use_bias: bool = True, kernel_initializer: Any = None,
                  bias_initializer: Any = initializers.Zeros, kernel_regularizer: Any = None,
                  bias_regularizer: Any = None, *, kernel_constraint: Any = None, bias_constraint: Any = None,
@@ -49,13 +51,18 @@ class Dense(Layer):
         return matmul(inputs, self.kernel) if inputs.shape.rank == 2 else tensordot(inputs, self.kernel, 1)
 
     def build(self, input_shape: Any) -> None:
-        self.kernel = self.add_weight("kernel", self._kernel_shape(depth_of(input_shape)), **self._kernel)
-        self.bias = self.add_weight("bias", [self.units], **self._bias) if self.use_bias else None
+        kernel, bias = self.variable_names
+        self.kernel = self.add_weight(kernel, self._kernel_shape(depth_of(input_shape)), **self._kernel)
+        self.bias = self.add_weight(bias, [self.units], **self._bias) if self.use_bias else None
 
     def call(self, inputs: Any) -> Any:
         result = self._product(inputs)
         result = op("BiasAdd", result, self.bias) if self.use_bias else result
         return self.activation(result) if self.activation else result
+
+
+class FullyConnected(Dense):
+    variable_names = "weights", "biases"
 
 
 class Convolution(Dense):
@@ -84,11 +91,8 @@ class TransposedConvolution(Convolution):
         return [*self.kernel_size, self.units, depth]
 
     def _product(self, inputs: Any) -> Any:
-        batch, *sizes, _ = sizes_of(inputs)
-        grown = [size * stride + (max(window - stride, 0) if self.padding == "VALID" else 0)
-                 for size, stride, window in zip(sizes, self.strides, self.kernel_size)]
-        return convolutions.conv2d_transpose(inputs, self.kernel, [batch, *grown, self.units], self.strides,
-                                             self.padding)
+        shape = convolutions.grown_shape(inputs, self.kernel_size, self.strides, self.padding, self.units)
+        return convolutions.conv2d_transpose(inputs, self.kernel, shape, self.strides, self.padding)
 
 
 class Pooling(Layer):
@@ -117,7 +121,7 @@ class Dropout(Layer):
         self._settings = rate, noise_shape, seed
 
     def call(self, inputs: Any, training: Any = False) -> Any:
-        return _by_phase(training, lambda: nn.dropout(inputs, *self._settings), lambda: op("Identity", inputs))
+        return by_phase(training, lambda: nn.dropout(inputs, *self._settings), lambda: op("Identity", inputs))
 
 
 class BatchNormalization(Layer):
@@ -151,7 +155,7 @@ class BatchNormalization(Layer):
             count = cast(op("Size", inputs) // op("Size", mean), inputs.dtype)
             return [mean, variance, variance * count / op("Maximum", count - 1, 1)]
 
-        mean, variance, kept_variance = _by_phase(
+        mean, variance, kept_variance = by_phase(
             training, of_batch, lambda: [self.moving_mean, self.moving_variance, self.moving_variance])
         if hasattr(training, "as_tensor") or training:
             for average, value in ((self.moving_mean, mean), (self.moving_variance, kept_variance)):
@@ -165,9 +169,16 @@ class BatchNormalization(Layer):
 for _kind in (Dense, Flatten, Dropout, BatchNormalization):
     export_layer(_kind, _kind.__name__, snake_case(_kind.__name__))
 export_layer(TransposedConvolution, "Conv2DTranspose", "conv2d_transpose")
-for _rank in (1, 2):
+for _rank in (1, 2, 3):
     export_layer(functools.partial(Convolution, _rank), f"Conv{_rank}D", f"conv{_rank}d")
-for _name, _pool in {"max_pooling1d": convolutions.max_pool1d, "max_pooling2d": convolutions.max_pool,
-                     "average_pooling1d": convolutions.avg_pool1d, "average_pooling2d": convolutions.avg_pool}.items():
-    export_layer(functools.partial(Pooling, _name, _pool), _name.title().replace("_", ""), _name)
+    for _name, _pool in ((f"max_pooling{_rank}d", convolutions.max_pool),
+                         (f"average_pooling{_rank}d", convolutions.avg_pool)):
+        export_layer(functools.partial(Pooling, _name, _pool), _name.title().replace("_", ""), _name)
 export(v1="contrib.layers.flatten")(lambda inputs, scope=None: Flatten(scope)(inputs))
+
+
+export(v1="contrib.layers.fully_connected")(
+    lambda inputs, num_outputs, activation_fn=wrapper("Relu"), *, weights_initializer=None, weights_regularizer=None,
+    biases_initializer=initializers.Zeros, scope=None, reuse=None: FullyConnected(
+        num_outputs, activation_fn, biases_initializer is not None, weights_initializer, biases_initializer,
+        weights_regularizer, name=scope, reuse=reuse)(inputs))

@@ -46,18 +46,18 @@ class Module(Trackable):
                 return (runtime.callee(method) if inside_function() else method)(self, *args, **kwargs)
         return scoped
 
-    def _parts(self, seen: set[int]) -> Iterator[Any]:
+    def __parts(self, seen: set[int]) -> Iterator[Any]:
         own = [leaf for key in sorted(vars(self)) for leaf in nest.flatten(vars(self)[key])
                if isinstance(leaf, (Variable, Module)) and id(leaf) not in seen]
         own = list({id(leaf): leaf for leaf in own}.values())
         seen.update(map(id, own))
         yield from own
         for module in own:
-            yield from module._parts(seen) if isinstance(module, Module) else ()
+            yield from module.__parts(seen) if isinstance(module, Module) else ()
 
     @property
     def variables(self) -> tuple[Variable, ...]:
-        return tuple(part for part in self._parts({id(self)}) if isinstance(part, Variable))
+        return tuple(part for part in self.__parts({id(self)}) if isinstance(part, Variable))
 
     @property
     def trainable_variables(self) -> tuple[Variable, ...]:
@@ -69,4 +69,4 @@ class Module(Trackable):
 
     @property
     def submodules(self) -> tuple[Module, ...]:
-        return tuple(part for part in self._parts({id(self)}) if isinstance(part, Module))
+        return tuple(part for part in self.__parts({id(self)}) if isinstance(part, Module))

@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, Callable
 
 from ..core import dtypes
 from ..core.exports import export
@@ -10,38 +10,49 @@ from ..core.graph import outermost_root, using_graph
 from ..core.messages import message_class
 from ..core.ops import op
 from ..core.variables import Variable
+from ..eager.function import Function
 from ..layers.modules import Trackable
 from .checkpoint_files import Reader, get_checkpoint_state, keep_newest, write_state
 
-_GRAPH_KEY = "_CHECKPOINTABLE_OBJECT_GRAPH"
+GRAPH_KEY = "_CHECKPOINTABLE_OBJECT_GRAPH"
 
 
-def _is_tracked(value: Any) -> bool:
-    return isinstance(value, (Variable, Trackable)) or (isinstance(value, (list, tuple, dict)) and bool(_parts(value)))
+def _is_tracked(value: Any, kinds: tuple[type, ...] = ()) -> bool:
+    return isinstance(value, (Variable, Trackable, *kinds)) or \
+        (isinstance(value, (list, tuple, dict)) and bool(members_of(value, kinds)))
 
 
-def _parts(owner: Any) -> dict[str, Any]:
+def members_of(owner: Any, kinds: tuple[type, ...] = ()) -> dict[str, Any]:
+    """Those that are or hold variables, modules or things of these kinds."""
     items = () if isinstance(owner, Variable) else vars(owner).items() if isinstance(owner, Trackable) else \
         owner.items() if isinstance(owner, dict) else enumerate(owner)
-    return {str(name): value for name, value in items if _is_tracked(value)}
+    return {str(name): value for name, value in items if _is_tracked(value, kinds)}
 
 
-def _described(root: Any) -> tuple[Any, dict[str, Any]]:
-    """The TrackableObjectGraph, and the variables by key."""
-    graph: Any = message_class("TrackableObjectGraph")()
-    found, numbers, variables = [("", root)], {id(root): 0}, {}
-    for path, owner in found:
-        node = graph.nodes.add()
-        if isinstance(owner, Variable):
-            key = f"{path}.ATTRIBUTES/VARIABLE_VALUE"
-            node.attributes.add(name="VARIABLE_VALUE", full_name=owner.name.partition(":")[0], checkpoint_key=key)
-            variables[key] = owner
-        for name, part in _parts(owner).items():
-            if id(part) not in numbers:
-                numbers[id(part)] = len(found)
-                found.append((f"{path}{name.replace('.', '..').replace('/', '.S')}/", part))
-            node.children.add(node_id=numbers[id(part)], local_name=name)
-    return graph, variables
+class ObjectGraph:
+    """All that a root holds, numbered breadth first."""
+
+    def __init__(self, root: Any, members: Callable[[Any], dict[str, Any]] = members_of) -> None:
+        self.message: Any = message_class("TrackableObjectGraph")()
+        self.objects, self.variables = [root], dict[str, Any]()
+        paths, numbers = [""], {id(root): 0}
+        for path, owner in zip(paths, self.objects):
+            node = self.message.nodes.add()
+            if isinstance(owner, Variable):
+                key = f"{path}.ATTRIBUTES/VARIABLE_VALUE"
+                node.attributes.add(name="VARIABLE_VALUE", full_name=owner.name.partition(":")[0], checkpoint_key=key)
+                self.variables[key] = owner
+            for name, part in members(owner).items():
+                if id(part) not in numbers:
+                    numbers[id(part)] = len(paths)
+                    paths.append(f"{path}{name.replace('.', '..').replace('/', '.S')}/")
+                    self.objects.append(part)
+                node.children.add(node_id=numbers[id(part)], local_name=name)
+
+    def write(self, prefix: str) -> None:
+        os.makedirs(os.path.dirname(prefix) or ".", exist_ok=True)
+        op("SaveV2", os.path.abspath(prefix), [*self.variables, GRAPH_KEY], [""] * (len(self.variables) + 1),
+           [*self.variables.values(), self.message.SerializeToString()])
 
 
 class Restoration:
@@ -51,7 +62,7 @@ class Restoration:
         self._nodes: Any = []
         if self._reader:
             self._nodes = getattr(message_class("TrackableObjectGraph").FromString(
-                self._reader.get_tensor(_GRAPH_KEY)), "nodes")
+                self._reader.get_tensor(GRAPH_KEY)), "nodes")
             self._restore(0, root)
 
     def _restore(self, number: int, owner: Any) -> None:
@@ -69,14 +80,14 @@ class Restoration:
             if name in children and _is_tracked(part):
                 self._restore(children.pop(name), part)
 
-        for name, part in _parts(owner).items():
+        for name, part in members_of(owner).items():
             restore_part(name, part)
         if isinstance(owner, Trackable):
             vars(owner)["_on_attribute"] = restore_part
 
     def assert_existing_objects_matched(self) -> Restoration:
         restored = set(map(id, self._matched.values()))
-        if missing := [key for key, variable in _described(self._root)[1].items()
+        if missing := [key for key, variable in ObjectGraph(self._root).variables.items()
                        if id(variable) not in restored and not key.startswith("save_counter/")]:
             raise AssertionError(f"These variables were not found in the checkpoint: {missing}")
         return self
@@ -97,10 +108,10 @@ class Checkpoint(Trackable):
         if outermost_root():
             raise RuntimeError("In GraphStep, tf.train.Checkpoint needs eager execution. Use tf.train.Saver.")
         for name, part in parts.items():
-            if not isinstance(part, (Variable, Trackable, list, tuple, dict)):
+            if not isinstance(part, (Variable, Trackable, Function, list, tuple, dict)):
                 raise ValueError(f"A Checkpoint holds variables, modules and optimizers, but {name} is {part!r}.")
         vars(self).update(parts)
-        self._whole = lambda: self if root is None else _parts(root) | _parts(self)
+        self._whole = lambda: self if root is None else members_of(root) | members_of(self)
 
     def _count_saves(self) -> Any:
         if "save_counter" not in vars(self):
@@ -108,10 +119,7 @@ class Checkpoint(Trackable):
         return self.save_counter
 
     def write(self, file_prefix: str) -> str:
-        graph, variables = _described(self._whole())
-        os.makedirs(os.path.dirname(file_prefix) or ".", exist_ok=True)
-        op("SaveV2", os.path.abspath(file_prefix), [*variables, _GRAPH_KEY], [""] * (len(variables) + 1),
-           [*variables.values(), graph.SerializeToString()])
+        ObjectGraph(self._whole()).write(file_prefix)
         return os.fspath(file_prefix)
 
     def write_numbered(self, file_prefix: str, number: Any = None) -> str:

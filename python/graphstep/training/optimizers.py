@@ -20,10 +20,10 @@ def plain_name(item: Any) -> str:
     return str(item.name.partition(":")[0])
 
 
-def own_variable(name: str, first_value: Any, like: Any = None) -> Any:
-    """One that is not trained, with that whole name, outside any function."""
+def own_variable(name: str, first_value: Any, like: Any = None, trainable: bool = False) -> Any:
+    """With that whole name, outside any function."""
     with init_scope(), control_dependencies(None), name_scope(None):
-        return Variable(first_value, False, name=name, use_resource=getattr(like, "is_resource", None))
+        return Variable(first_value, trainable, name=name, use_resource=getattr(like, "is_resource", None))
 
 
 def filled_like(variable: Any, value: float) -> Callable[[], Any]:

@@ -28,7 +28,7 @@ _VARIABLE_KEYS = (GraphKeys.GLOBAL_VARIABLES, GraphKeys.LOCAL_VARIABLES, GraphKe
 class Saver:
     def __init__(self, var_list: Any = None, *, max_to_keep: int | None = 5, name: str | None = None,
                  saver_def: Any = None, keep_checkpoint_every_n_hours: float | None = None, sharded: bool = False,
-                 save_relative_paths: bool = False) -> None:
+                 save_relative_paths: bool = False, write_version: Any = None) -> None:
         self.last_checkpoints: list[str] = []
         self._graph = get_default_graph()
         self._keys: list[str] = []

@@ -18,9 +18,9 @@ class Schedule:
         raise NotImplementedError
 
 
-def _decay(class_name: str | None, path: str) -> Callable[[Callable[..., Any]], None]:
+def _decay(class_name: str | None, path: str) -> Callable[[Callable[..., Any]], Any]:
     """Publishes a formula of the first rate, the step and the steps of decay, which it gets in one dtype."""
-    def register(formula: Callable[..., Any]) -> None:
+    def register(formula: Callable[..., Any]) -> Any:
         class Decay(Schedule):
             def __init__(self, initial_learning_rate: Any, decay_steps: Any, *args: Any, name: str | None = None,
                          **kwargs: Any) -> None:
@@ -37,6 +37,7 @@ def _decay(class_name: str | None, path: str) -> Callable[[Callable[..., Any]], 
             export(f"keras.optimizers.schedules.{class_name}", v2=f"optimizers.schedules.{class_name}")(Decay)
         export(v1=f"train.{path}")(lambda learning_rate, global_step, *args, **kwargs:
                                    _at(Decay(learning_rate, *args, **kwargs), global_step))
+        return formula
     return register
 
 
@@ -71,8 +72,12 @@ def _polynomial(rate: Any, step: Any, steps: Any, end_learning_rate: Any = 0.000
 
 
 @_decay("CosineDecay", "cosine_decay")
-def _cosine(rate: Any, step: Any, steps: Any, alpha: Any = 0.0) -> Any:
-    return rate * ((1 - alpha) * 0.5 * (1 + op("Cos", math.pi * op("Minimum", step, steps) / steps)) + alpha)
+def _cosine(rate: Any, step: Any, steps: Any, alpha: Any = 0.0, *, warmup_target: Any = None,
+            warmup_steps: Any = 0) -> Any:
+    if warmup_target is None:
+        return rate * ((1 - alpha) * 0.5 * (1 + op("Cos", math.pi * op("Minimum", step, steps) / steps)) + alpha)
+    return op("SelectV2", step < warmup_steps, rate + (warmup_target - rate) * step / warmup_steps,
+              _cosine(warmup_target, step - warmup_steps, steps, alpha))
 
 
 @export("keras.optimizers.schedules.PiecewiseConstantDecay", v2="optimizers.schedules.PiecewiseConstantDecay")

@@ -4,18 +4,18 @@ from __future__ import annotations
 from typing import Any
 
 from ..core import dtypes
-from ..core.exports import export
+from ..core.exports import export, respell
 from ..core.ops import convert_to_tensor, op
 from ..core.scopes import name_scope
-from . import nn
-from .arrays import gather, rank_of
-from .linalg import matmul
-from .math import cast, clip_by_norm, reduce_sum
-from .random import seeds
+from ..api import nn
+from ..api.arrays import gather, rank_of
+from ..api.linalg import matmul
+from ..api.math import cast, clip_by_norm, reduce_sum
+from ..api.random import seeds
 
 
 @export("nn.embedding_lookup")
-def embedding_lookup(params: Any, ids: Any, *, max_norm: Any = None, name: str | None = None) -> Any:
+def embedding_lookup(params: Any, ids: Any, max_norm: Any = None, name: str | None = None) -> Any:
     if isinstance(params, (list, tuple)) and hasattr(params[0], "shape"):
         if len(params) > 1:
             raise ValueError("GraphStep has no embeddings in several shards. Join them with tf.concat.")
@@ -23,6 +23,9 @@ def embedding_lookup(params: Any, ids: Any, *, max_norm: Any = None, name: str |
     ids = convert_to_tensor(ids)
     rows = gather(params, ids, name=name or "embedding_lookup")
     return rows if max_norm is None else clip_by_norm(rows, max_norm, list(range(rank_of(ids), rank_of(rows))))
+
+
+respell("nn.embedding_lookup", "params ids -partition_strategy name -validate_indices max_norm")
 
 
 def _sampled_logits(weights: Any, biases: Any, labels: Any, inputs: Any, num_sampled: int, num_classes: int,
