@@ -1,7 +1,6 @@
 #include "app/model_arguments.h"
 
 #include "engine/debug/wording.h"
-#include "engine/io/feeds/feed_text.h"
 #include "engine/tensor/text.h"
 
 namespace gs {
@@ -24,18 +23,10 @@ uint64_t parseSeed(const std::string& text)
 /// A project may come from a stranger, and what it feeds ends up in the results.
 Project readProjectAloud(const std::filesystem::path& file)
 {
-    namespace fs = std::filesystem;
     Project project = readProject(file);
-    std::vector<fs::path> fed = project.run.feedFiles;
-    for (const auto& feed : project.run.feeds)
-        fed.push_back(FeedText(feed.second).file({}));
-    for (const fs::path& path : fed) {
-        std::error_code missing;
-        const fs::path real = fs::canonical(path, missing);
-        if (!missing && *real.lexically_relative(fs::canonical(file).parent_path()).begin() == "..")
-            fmt::print(stderr, "graphstep: note: the project feeds {}, from outside its folder.\n",
-                       printable(real.string()));
-    }
+    for (const std::filesystem::path& path : filesOutside(project, file))
+        fmt::print(stderr, "graphstep: note: the project names {}, from outside its folder.\n",
+                   printable(path.string()));
     return project;
 }
 

@@ -31,7 +31,9 @@ std::optional<OpenRequest> requestOf(const WindowArguments& arguments)
     OpenRequest request{.file = arguments.model.file(),
                         .example = hasFile ? nullptr : &findExample(qt(arguments.example)),
                         .isPartial = !isProjectFile(arguments.model.file()),
-                        .usesMemory = arguments.screenshot.empty() && arguments.commands.empty()};
+                        .usesMemory = arguments.screenshot.empty() && arguments.commands.empty(),
+                        // With nobody to ask, it is as the other subcommands, which name the files and read them.
+                        .outsideFiles = arguments.screenshot.empty() ? OutsideFiles::Ask : OutsideFiles::Read};
     if (const Project given = arguments.model.project(); given != Project{.model = request.file})
         request.settings = given;
     return request;

@@ -22,6 +22,8 @@ Project withPathsMoved(Project project, const MovePath& move)
     project.model = move(project.model);
     if (!project.open.checkpoint.empty())
         project.open.checkpoint = move(project.open.checkpoint);
+    if (!project.labels.empty())
+        project.labels = move(project.labels);
     RunOptions& run = project.run;
     for (fs::path& file : run.feedFiles)
         file = move(run.folder / file);
@@ -58,6 +60,7 @@ Json projectJson(const Project& project)
             {"breakpoints", breakpoints},
             {"ignored", project.ignored},
             {"watches", project.watches},
+            {"labels", project.labels},
             {"view", project.view.empty() ? Json::object() : Json::parse(project.view)}};
 }
 
@@ -73,7 +76,8 @@ Project projectFromJson(const Json& json)
                             .seed = json.value("seed", uint64_t{0}),
                             .fetchAll = json.value("fetch_all", false)},
                     .ignored = json.value("ignored", Names{}),
-                    .watches = json.value("watches", Names{})};
+                    .watches = json.value("watches", Names{}),
+                    .labels = json.value("labels", "")};
     for (const Json feeds = json.value("feeds", Json::object()); const auto& feed : feeds.items())
         project.run.feeds.emplace_back(
             feed.key(), feed.value().is_string() ? feed.value().get<std::string>() : feed.value().dump());
@@ -82,6 +86,26 @@ Project projectFromJson(const Json& json)
     if (const Json view = json.value("view", Json::object()); !view.empty())
         project.view = view.dump();
     return project;
+}
+
+/// Empty for a file that is not there.
+fs::path realPath(const fs::path& file)
+{
+    std::error_code missing;
+    return fs::canonical(file, missing);
+}
+
+/// A checkpoint goes by a prefix, which need not be a file.
+fs::path realCheckpoint(const Project& project)
+{
+    std::error_code error;
+    const fs::path prefix = project.open.checkpoint;
+    return prefix.empty() ? prefix : fs::weakly_canonical(fs::weakly_canonical(prefix, error), error);
+}
+
+bool isWithin(const fs::path& path, const fs::path& folder)
+{
+    return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 bool refuseDeepNesting(int depth, Json::parse_event_t, Json&)
@@ -136,6 +160,39 @@ void writeProject(const fs::path& file, const Project& project)
         throw Error(fmt::format("{} cannot be saved, because a name in it is not UTF-8", file.string()),
                     "Rename that file or node.");
     }
+}
+
+std::set<fs::path> filesOutside(const Project& project, const fs::path& projectFile)
+{
+    const RunOptions& run = project.run;
+    std::set<fs::path> files{realCheckpoint(project), realPath(project.labels)};
+    for (const fs::path& file : run.feedFiles)
+        files.insert(realPath(run.folder / file));
+    for (const auto& feed : run.feeds)
+        files.insert(realPath(FeedText(feed.second).file(run.folder)));
+
+    const fs::path folder = realPath(projectFile).parent_path();
+    const fs::path model = realPath(project.model);
+    const fs::path modelFolder = fs::is_directory(model) ? model : model.parent_path();
+    // The project chooses the model, and could otherwise claim the whole home folder by naming that.
+    const bool trustsModelFolder = !isWithin(folder, modelFolder);
+    std::erase_if(files, [&](const fs::path& file) {
+        return file.empty() || isWithin(file, folder) || (trustsModelFolder && isWithin(file, modelFolder));
+    });
+    return files;
+}
+
+Project withoutFiles(Project project, const std::set<fs::path>& files)
+{
+    RunOptions& run = project.run;
+    const auto isListed = [&](const fs::path& file) { return files.contains(realPath(file)); };
+    if (files.contains(realCheckpoint(project)))
+        project.open.checkpoint.clear();
+    if (isListed(project.labels))
+        project.labels.clear();
+    std::erase_if(run.feedFiles, [&](const fs::path& file) { return isListed(run.folder / file); });
+    std::erase_if(run.feeds, [&](const auto& feed) { return isListed(FeedText(feed.second).file(run.folder)); });
+    return project;
 }
 
 Project projectOf(const Debugger& debugger)

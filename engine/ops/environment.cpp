@@ -40,7 +40,8 @@ fs::path Environment::pathToRead(const std::string& name) const
 fs::path Environment::pathToWrite(const std::string& name) const
 {
     if (!mayWrite)
-        throw Error(fmt::format("the graph asks to write {}", name), "If you trust it, allow that with --allow-write.");
+        throw Error(fmt::format("the graph asks to write {}", name),
+                    "If you trust it, let it write files: with --allow-write, or in the window's Run menu.");
     return name;
 }
 

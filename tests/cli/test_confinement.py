@@ -101,7 +101,7 @@ class ConfinementTest(ProgramTest):
         self.assertEqual(self.call("run", self.project(feeds={"x": "@own"}, fetches=["x"])).stderr, "")
         for name in ("../secret", "link?as=lines"):
             done = self.call("run", self.project(feeds={"x": f"@{name}"}, fetches=["x"]))
-            self.assertIn(f"feeds {self.folder.resolve() / 'secret'}, from outside", done.stderr)
+            self.assertIn(f"names {self.folder.resolve() / 'secret'}, from outside", done.stderr)
 
     def test_no_op_writes_without_consent(self):
         for writer in WRITERS:

@@ -163,6 +163,48 @@ private slots:
         QCOMPARE(names(user), "while/result y");
     }
 
+    void fadesTheCardsThatACutDrops()
+    {
+        WindowDriver user;
+        user.press({"Ctrl+N"});
+        add(user, {"x = Placeholder float32 [2]", "kept = Exp x", "dropped = Relu kept"});
+        user.click("Done");
+        const GraphView& view = user.window().view();
+        const auto colourOf = [&](const QString& name) {
+            const QRect card = view.nodeRect(user.node(name));
+            return view.viewport()->grab(card).toImage().pixelColor(6, card.height() / 2);
+        };
+        user.clickNode("kept");
+        const QColor input = colourOf("x");
+        const QColor dropped = colourOf("dropped");
+        user.choose("Mark as a New Output");
+        user.press({"Ctrl+0"});
+        QCOMPARE(colourOf("x"), input);
+        QCOMPARE_GT(colourOf("dropped").lightness(), dropped.lightness() + 40);
+    }
+
+    void renamesWithoutBeingToldToEdit()
+    {
+        WindowDriver user;
+        user.drop(fixture("ui/data/layer.pbtxt"));
+        user.clickNode("dense/BiasAdd");
+        user.press({"Shift+F2"});
+        user.type("Node name", "logits");
+        QVERIFY(names(user).contains("logits"));
+    }
+
+    void aNewGraphTakesBackTheRoomOfAScript()
+    {
+        WindowDriver user;
+        user.drop(fixture("ui/data/layer.pbtxt"));
+        const int usual = user.window().view().width();
+        user.press({"Ctrl+T"});
+        QCOMPARE_LT(user.window().view().width(), usual);
+        user.press({"Ctrl+N"});
+        QCOMPARE(user.window().view().width(), usual);
+        QVERIFY(user.find<QLineEdit>("New fetch"));
+    }
+
     void closingAsksFirst()
     {
         WindowDriver user;

@@ -71,7 +71,7 @@ struct Reader : WindowDriver {
     bool isDrawn(const QString& name) { return !view().nodeRect(node(name)).isEmpty(); }
     bool isOnScreen(const QString& name)
     {
-        return isDrawn(name) && view().rect().contains(view().nodeRect(node(name)));
+        return isDrawn(name) && view().viewport()->rect().contains(view().nodeRect(node(name)));
     }
 
     void clickAt(QPoint point)
@@ -124,7 +124,7 @@ struct Reader : WindowDriver {
         choose("Export Figure");
         find<QComboBox>("Format")->setCurrentText(format);
         find<QComboBox>("Draw")->setCurrentText(extent);
-        click("Save");
+        click("OK");
         pickFile(path);
         if (!QTest::qWaitFor([&] { return QFile::exists(path); }, 60'000))
             throw std::runtime_error("no figure was saved");
@@ -276,6 +276,60 @@ private slots:
         auto* minimap = user.find<QWidget>("minimap");
         QTest::mouseClick(minimap, Qt::LeftButton, {}, {minimap->width() / 2, minimap->height() - 8});
         QVERIFY(user.isOnScreen("result"));
+    }
+
+    void nothingCoversWhatIsRevealed()
+    {
+        Reader user;
+        user.choose("Open All Scopes");
+        QWidget* canvas = user.view().viewport();
+        for (const char* name : {"breadcrumbs", "search"})
+            QVERIFY(!user.find<QWidget>(name)->geometry().intersects(canvas->geometry()));
+
+        auto& stage = *user.view().findChild<picture::Stage*>();
+        const NodeRef gate = user.node("layer_6/gate");
+        const auto map = [&] { return user.find<QWidget>("minimap")->geometry().translated(-canvas->pos()); };
+        picture::Camera camera = stage.camera();
+        camera.origin +=
+            QPointF(user.view().nodeRect(gate).center() - QPoint(map().left(), map().center().y())) / camera.zoom;
+        stage.jumpTo(camera);
+        QVERIFY(map().intersects(user.view().nodeRect(gate)));
+        user.view().reveal(gate);
+        user.settle();
+        QVERIFY(user.isOnScreen("layer_6/gate") && !map().intersects(user.view().nodeRect(gate)));
+    }
+
+    void aSearchShowsNoEmptinessBeyondTheGraph()
+    {
+        Reader user;
+        user.goTo("result");
+        QCOMPARE_GT(user.view().nodeRect(user.node("result")).top(), user.view().viewport()->height() * 3 / 4);
+        user.showPanel("Plot");
+        QVERIFY(user.isOnScreen("result"));
+    }
+
+    void aClosedBoxNamesItsLayersAndOpensDownToThem()
+    {
+        Reader user;
+        std::string text = placeholder("x", 8);
+        std::string last = "x";
+        for (const std::string stage : {"first/", "second/"}) {
+            for (const char* name : {"a", "b", "c", "d", "inner/e", "inner/f", "inner/g", "inner/h", "i"}) {
+                const std::string source = std::exchange(last, stage + name);
+                text += last.find("inner") == std::string::npos ? node(last, "Tanh", {source})
+                                                                : node(last, "MatMul", {source, source});
+            }
+        }
+        // Too many to be shown whole.
+        for (int step = 0; step < 30; ++step) {
+            const std::string source = std::exchange(last, fmt::format("tail{}", step));
+            text += node(last, "Neg", {source});
+        }
+        user.drop(user.file("stages.pbtxt", QByteArray::fromStdString(text)));
+        QVERIFY(!user.view().isScopeOpen("second") && user.figureTexts().contains("MatMul ×4"));
+        user.view().setScopeOpen("second", true);
+        user.settle();
+        QVERIFY(user.view().isScopeOpen("second/inner"));
     }
 
     void simplificationsAreUndoneAndRemembered()

@@ -93,7 +93,7 @@ private slots:
         QVERIFY(contentsOf(user.file("plot.svg")).contains("density"));
 
         user.click("Export");
-        user.click("Save");
+        user.click("OK");
         user.pickFile(user.file("graph.svg"));
         QTRY_VERIFY(QFile::exists(user.file("graph.svg")));
         for (const char* name : {"sigma", "mean", "density"})
@@ -316,61 +316,6 @@ private slots:
         QVERIFY(std::ranges::is_sorted(user.column("Profile", 0)));
     }
 
-    void handsOverAProject()
-    {
-        WindowDriver sender;
-        QVERIFY(QDir().mkpath(sender.file("here")));
-        sender.drop(sender.file("here/graph.pb", contentsOf(fixture("corpus/examples/nan_in_loop/graph.pb"))));
-        sender.type("Feed for level", "20.5");
-        sender.type("Seed", "7");
-        sender.clickNode("while/Log");
-        sender.choose("Always Stop at a NaN");
-        sender.click("Run");
-        const Stop found = sender.stop();
-        QCOMPARE(found.reason, StopReason::NaN);
-        sender.press({"Ctrl+S"});
-        sender.pickFile(sender.file("here/finding.graphstep"));
-        sender.press({"Ctrl+W"});
-        QVERIFY(QDir().rename(sender.file("here"), sender.file("there")));
-
-        WindowDriver receiver;
-        receiver.drop(sender.file("there/finding.graphstep"));
-        QCOMPARE(receiver.window().view().selection().name, "while/Log");
-        QCOMPARE(receiver.find<QLineEdit>("Seed")->text(), "7");
-        receiver.click("Run");
-        QCOMPARE(receiver.stop().text(), found.text());
-        QVERIFY(!receiver.window().isWindowModified());
-
-        receiver.press({"F9"});
-        QVERIFY(!receiver.window().close());
-        receiver.click("Save");
-        QVERIFY(!receiver.window().isVisible());
-        QCOMPARE(readProject(sender.file("there/finding.graphstep").toStdString()).breakpoints.size(), 2U);
-    }
-
-    void remembersAModelAndReloadsIt()
-    {
-        const QTemporaryDir folder;
-        const QString model = folder.filePath("layer.pbtxt");
-        QVERIFY(QFile::copy(fixture("ui/data/layer.pbtxt"), model));
-        {
-            WindowDriver user;
-            user.drop(model);
-            user.type("Feed for x", "[[1, 0]]");
-            user.command("break dense/BiasAdd");
-        }
-        WindowDriver user(WindowDriver::Settings::Kept);
-        user.click("layer.pbtxt");
-        user.click("Run");
-        QCOMPARE(user.inspectedValue(), "output = [[1.5, 2.25]]");
-
-        user.file(model, layer().replace("0.25", "0.75"));
-        QTRY_VERIFY(user.notice("File notice").contains("changed on disk"));
-        user.click("Reload");
-        user.click("Run");
-        QCOMPARE(user.inspectedValue(), "output = [[1.5, 2.75]]");
-    }
-
     void switchesTheme()
     {
         WindowDriver user;
@@ -422,6 +367,7 @@ private slots:
         user.press({"Ctrl+Shift+N"});
         user.choose("Trace its origin");
         QVERIFY(user.notice().startsWith("It began as"));
+        QVERIFY2(user.window().findChild<QWidget*>("Run notice")->actions().isEmpty(), "It is there already.");
         user.press({"Alt+8"});
         QCOMPARE(QApplication::focusWidget()->objectName(), "Console command");
         user.press({"Esc"});

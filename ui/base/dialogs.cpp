@@ -3,6 +3,58 @@
 #include "ui/base/controls.h"
 
 namespace gs {
+namespace {
+
+constexpr const char* useName = "use";
+
+QWidget* mainWindowOf(QWidget* widget)
+{
+    while (widget->parentWidget())
+        widget = widget->parentWidget();
+    return widget;
+}
+
+/// Qt's own dialog starts with columns too narrow for sizes and dates. The desktop's has none of these widgets.
+void widenColumns(QFileDialog& dialog)
+{
+    constexpr int typeColumn = 2;
+    for (const QTreeView* files : dialog.findChildren<QTreeView*>()) {
+        files->header()->setStretchLastSection(false);
+        files->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+        files->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+        files->header()->hideSection(typeColumn);
+    }
+    for (QListView* places : dialog.findChildren<QListView*>("sidebar"))
+        places->setMinimumWidth(130);
+}
+
+/// Its list of completions would otherwise stay, or come back, over the window. The field takes it up with the focus.
+void forgetTypedName(QFileDialog& dialog)
+{
+    for (QLineEdit* name : dialog.findChildren<QLineEdit*>("fileNameEdit")) {
+        name->completer()->popup()->hide();
+        name->completer()->setWidget(nullptr);
+        name->clearFocus();
+        name->clear();
+    }
+}
+
+/// One serves for good, because a QFileDialog that is deleted waits for the disk to take its settings.
+QFileDialog* fileDialogOf(QWidget& window)
+{
+    if (auto* known = window.findChild<QFileDialog*>())
+        return known;
+    auto* dialog = new QFileDialog(&window);
+    dialog->resize(820, 520);
+    widenColumns(*dialog);
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& chosen) {
+        if (dialog->acceptMode() == QFileDialog::AcceptSave)
+            dialog->setDefaultSuffix(QRegularExpression("\\*\\.(\\w+)").match(chosen).captured(1));
+    });
+    return dialog;
+}
+
+} // namespace
 
 void openForm(QWidget* parent, const QString& title, QFormLayout* form, std::function<void()> onAccept)
 {
@@ -39,20 +91,32 @@ void askToSave(QWidget& window, const QString& what, std::function<void()> onSav
 QFileDialog* askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& start,
                         const QString& filter, std::function<void(const QString&)> onChosen)
 {
-    auto* dialog = new QFileDialog(parent->window(), title, start, filter.isEmpty() ? "All files (*)" : filter);
-    dialog->resize(820, 520);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QWidget* mainWindow = mainWindowOf(parent);
+    QFileDialog* dialog = fileDialogOf(*mainWindow);
+    dialog->setParent(parent->window(), dialog->windowFlags());
+    dialog->setWindowTitle(title);
     dialog->setAcceptMode(mode);
-    if (mode == QFileDialog::AcceptSave) {
-        dialog->setDefaultSuffix(QFileInfo(start).suffix());
-        QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& chosen) {
-            dialog->setDefaultSuffix(QRegularExpression("\\*\\.(\\w+)").match(chosen).captured(1));
-        });
-    } else {
-        dialog->setFileMode(QFileDialog::ExistingFile);
-    }
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(onChosen));
-    QTimer::singleShot(0, dialog, qOverload<>(&QDialog::open));
+    dialog->setFileMode(mode == QFileDialog::AcceptSave ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+    dialog->setNameFilter(filter.isEmpty() ? "All files (*)" : filter);
+    const QFileInfo first(QFileInfo(mainWindow->windowFilePath()).dir().absoluteFilePath(start));
+    dialog->setDefaultSuffix(mode == QFileDialog::AcceptSave ? first.suffix() : QString());
+    dialog->setDirectory(first.isDir() ? first.filePath() : first.path());
+    if (!first.isDir())
+        dialog->selectFile(first.fileName());
+
+    // The connections of this use go with it.
+    delete dialog->findChild<QObject*>(useName);
+    auto* use = new QObject(dialog);
+    use->setObjectName(useName);
+    QObject::connect(dialog, &QDialog::finished, use,
+                     [=, asker = QPointer(parent), onChosen = std::move(onChosen)](int result) {
+                         const QString file = dialog->selectedFiles().value(0);
+                         forgetTypedName(*dialog);
+                         dialog->setParent(mainWindow, dialog->windowFlags());
+                         if (asker && result == QDialog::Accepted)
+                             QMetaObject::invokeMethod(asker, std::bind_front(onChosen, file), Qt::QueuedConnection);
+                     });
+    QTimer::singleShot(0, use, [dialog] { dialog->open(); });
     return dialog;
 }
 

@@ -1,6 +1,5 @@
 #include "ui/canvas/breadcrumbs.h"
 
-#include "ui/canvas/legend.h"
 #include "ui/view/labels.h"
 
 #include <QMouseEvent>
@@ -9,7 +8,7 @@
 namespace gs::picture {
 namespace {
 
-constexpr int barHeight = 28;
+constexpr int barHeight = 26;
 constexpr double padding = 6;
 constexpr double widestCrumb = 170;
 
@@ -38,14 +37,14 @@ Breadcrumbs::Breadcrumbs(Navigator& navigator, QWidget* parent)
     setObjectName("breadcrumbs");
     setAccessibleName("Breadcrumbs");
     setMouseTracking(true);
+    setFixedHeight(barHeight);
     connect(&navigator, &Navigator::sceneChanged, this, &Breadcrumbs::refresh);
     connect(&navigator, &Navigator::selectionChanged, this, &Breadcrumbs::refresh);
 }
 
-void Breadcrumbs::setMostWidth(int width)
+void Breadcrumbs::resizeEvent(QResizeEvent*)
 {
-    if (std::exchange(m_mostWidth, width) != width)
-        refresh();
+    refresh();
 }
 
 /// From the outermost box that there is room for, down to the selection.
@@ -69,7 +68,7 @@ void Breadcrumbs::refresh()
 {
     const ScenePtr& scene = m_navigator.scene();
     m_crumbs.clear();
-    if (scene && (m_navigator.selectedItem() > 0 || m_navigator.canTravel(-1) || m_navigator.canTravel(1))) {
+    if (scene) {
         for (const int way : {-1, 1}) {
             m_crumbs.push_back({Crumb::Arrow, way < 0 ? "←" : "→"});
             if (m_navigator.canTravel(way))
@@ -80,7 +79,7 @@ void Breadcrumbs::refresh()
         m_crumbs.push_back({Crumb::Notice, traceNotice(*scene->outline, scene->state.trace),
                             [this] { m_navigator.change([](ViewState& state) { state.trace = {}; }); }});
     }
-    double room = m_mostWidth - 2 * padding;
+    double room = width() - 2 * padding;
     for (const Crumb& crumb : m_crumbs)
         room -= lengthOf(crumb.text);
     if (scene)
@@ -88,10 +87,9 @@ void Breadcrumbs::refresh()
     double x = 4;
     for (Crumb& crumb : m_crumbs) {
         x += crumb.kind == Crumb::Arrow ? 0 : padding;
-        crumb.rect = {x, 4, lengthOf(crumb.text), barHeight - 8};
+        crumb.rect = {x, 3, lengthOf(crumb.text), barHeight - 6};
         x = crumb.rect.right();
     }
-    resize(m_crumbs.empty() ? 0 : qCeil(x) + 4, barHeight);
     update();
 }
 
@@ -111,19 +109,19 @@ void Breadcrumbs::paintEvent(QPaintEvent*)
 {
     const Theme& theme = Theme::of(palette());
     QPainter painter(this);
-    paintPanel(painter, rect(), theme);
+    painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(fontOf(Style::Subtitle));
     for (int id = 0; id < std::ssize(m_crumbs); ++id) {
         const Crumb& crumb = m_crumbs[id];
         const bool isNotice = crumb.kind == Crumb::Notice;
         if (isNotice || id == m_hovered) {
             painter.setPen(Qt::NoPen);
-            painter.setBrush(isNotice ? theme.accent : mix(theme.surface, theme.text, 0.08));
+            painter.setBrush(isNotice ? theme.accent : mix(theme.window, theme.text, 0.08));
             painter.drawRoundedRect(crumb.rect, 4, 4);
         }
         const bool isFaint = crumb.kind == Crumb::Step && &crumb != &m_crumbs.back();
         painter.setPen(isNotice         ? textOn(theme.accent)
-                           : !crumb.act ? theme.border
+                           : !crumb.act ? mix(theme.window, theme.text, 0.25)
                            : isFaint    ? theme.mutedText
                                         : theme.text);
         painter.drawText(crumb.rect, Qt::AlignCenter, crumb.text);

@@ -13,12 +13,12 @@ class Breadcrumbs : public QWidget {
 public:
     Breadcrumbs(Navigator& navigator, QWidget* parent);
 
-    void setMostWidth(int width);
     /// Empty if no crumb has this text.
     QRect crumbRect(const QString& text) const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
@@ -39,7 +39,6 @@ private:
 
     Navigator& m_navigator;
     std::vector<Crumb> m_crumbs;
-    int m_mostWidth = 0;
     int m_hovered = -1;
 };
 

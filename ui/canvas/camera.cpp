@@ -5,8 +5,7 @@
 namespace gs::picture {
 namespace {
 
-/// Clear of the breadcrumbs above.
-constexpr QMarginsF clearance(24, 48, 24, 16);
+constexpr QMarginsF clearance(24, 16, 24, 16);
 constexpr double mostFittingZoom = 1.25;
 constexpr double readableZoom = 0.68;
 
@@ -123,6 +122,24 @@ Camera Camera::within(const QRectF& rect, QSizeF widget) const
     return {{keep(origin.x(), rect.left(), rect.right(), stage.left(), stage.right()),
              keep(origin.y(), rect.top(), rect.bottom(), stage.top(), stage.bottom())},
             zoom};
+}
+
+Camera Camera::filling(const QRectF& rect, QSizeF widget) const
+{
+    const QRectF stage = stageOf(widget);
+    const QPointF first = rect.topLeft() - stage.topLeft() / zoom;
+    const QPointF last = rect.bottomRight() - stage.bottomRight() / zoom;
+    const QRectF origins = QRectF(first, last).normalized();
+    return {{std::clamp(origin.x(), origins.left(), origins.right()),
+             std::clamp(origin.y(), origins.top(), origins.bottom())},
+            zoom};
+}
+
+Camera Camera::clearOf(const QRectF& rect, const QRectF& covered) const
+{
+    const QRectF shown = transform().mapRect(rect);
+    const double shift = std::min(shown.right() + clearance.right() - covered.left(), shown.left() - clearance.left());
+    return shown.intersects(covered) && shift > 0 ? Camera{origin + QPointF(shift / zoom, 0), zoom} : *this;
 }
 
 Camera Camera::towards(const Camera& goal, double progress) const

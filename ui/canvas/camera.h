@@ -31,6 +31,10 @@ struct Camera {
     Camera showing(const QRectF& rect, QSizeF widget) const;
     /// Moved back if it has left the rectangle behind.
     Camera within(const QRectF& rect, QSizeF widget) const;
+    /// Moved as little as it takes to show all of the rectangle, or where that is too large, nothing else.
+    Camera filling(const QRectF& rect, QSizeF widget) const;
+    /// Moved sideways, if the rectangle is behind this part of the widget.
+    Camera clearOf(const QRectF& rect, const QRectF& covered) const;
     Camera towards(const Camera& goal, double progress) const;
 };
 

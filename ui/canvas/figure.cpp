@@ -70,6 +70,17 @@ QByteArray written(const std::function<void(QIODevice&)>& write)
     return buffer.data();
 }
 
+/// QByteArray::replace takes quadratic time where the text grows.
+QByteArray replacedIn(const QByteArray& text, QByteArrayView before, QByteArrayView after)
+{
+    QByteArray result;
+    result.reserve(text.size() + text.count(before) * (after.size() - before.size()));
+    qsizetype done = 0;
+    for (qsizetype at = 0; (at = text.indexOf(before, done)) >= 0; done = at + before.size())
+        result.append(text.data() + done, at - done).append(after);
+    return result.append(text.data() + done, text.size() - done);
+}
+
 QByteArray figurePng(const Figure& figure)
 {
     constexpr int quickCompression = 70;
@@ -118,7 +129,7 @@ QImage figureImage(const Figure& figure)
 
 QByteArray figureSvg(const Figure& figure)
 {
-    QByteArray svg = written([&](QIODevice& output) {
+    const QByteArray svg = written([&](QIODevice& output) {
         const Sheet sheet(figure);
         QSvgGenerator generator;
         generator.setOutputDevice(&output);
@@ -130,7 +141,7 @@ QByteArray figureSvg(const Figure& figure)
         sheet.paint(generator, 1);
     });
     // A reader without our font gets a narrower one, so that text still fits its box.
-    return svg.replace(R"(font-family="Inter")", R"(font-family="Inter, Helvetica, Arial, sans-serif")");
+    return replacedIn(svg, R"(font-family="Inter")", R"(font-family="Inter, Helvetica, Arial, sans-serif")");
 }
 
 void saveFigure(const Figure& figure, const QString& file)

@@ -7,11 +7,9 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QGuiApplication>
-#include <QMessageBox>
 #include <QMimeData>
 
 namespace gs::picture {
@@ -39,64 +37,26 @@ struct OwnMarks {
     Marks marks;
 };
 
-class ExportDialog : public QDialog {
-public:
-    ExportDialog(GraphView& view, const Stage& stage)
-        : QDialog(&view)
-        , m_view(view)
-        , m_stage(stage)
-    {
-        setObjectName("exportFigureDialog");
-        setWindowTitle("Export Figure");
-        setAttribute(Qt::WA_DeleteOnClose);
-        auto* form = new QFormLayout(this);
-        const auto addChoice = [&](const QString& label, const QStringList& choices) {
-            auto* box = named(label, new QComboBox);
-            box->addItems(choices);
-            form->addRow(label + ':', box);
-            return box;
-        };
-        m_extent = addChoice("Draw", {"The whole graph", "What is in view"});
-        if (stage.look().selected > 0)
-            m_extent->addItem("The selection");
-        m_format = addChoice("Format", {"SVG", "PDF", "PNG", "DOT"});
-        m_theme = addChoice("Theme", {"Light", "Dark"});
-        m_values = new QCheckBox("With the run's values and marks");
-        m_values->setObjectName("values");
-        m_values->setChecked(bool(stage.annotations().run.status));
-        m_values->setEnabled(m_values->isChecked());
-        form->addRow(m_values);
-        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
-        form->addRow(buttons);
-        connect(buttons, &QDialogButtonBox::accepted, this, [this] { askForName(); });
-        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    }
+QComboBox* addChoice(QFormLayout& form, const QString& label, const QStringList& choices)
+{
+    auto* box = named(QString(label).remove('&'), new QComboBox);
+    box->addItems(choices);
+    form.addRow(label, box);
+    return box;
+}
 
-private:
-    void askForName()
-    {
-        if (!m_stage.navigator().scene())
-            return reject();
-        const QString suffix = m_format->currentText().toLower();
-        const Figure figure = figureOf(m_stage, static_cast<Extent>(m_extent->currentIndex()), m_values->isChecked(),
-                                       m_theme->currentIndex() == 0 ? Theme::light() : Theme::dark());
-        accept();
-        askForFile(&m_view, windowTitle(), QFileDialog::AcceptSave, "graph." + suffix,
-                   m_format->currentText() + " (*." + suffix + ')', [&view = m_view, figure](const QString& file) {
-                       inBackground(view, [&view, figure, file] {
-                           saveFigure(figure, file);
-                           return [&view, file] { emit view.message("Saved " + file); };
-                       });
+void askWhereToSave(GraphView& view, const Figure& figure, const QString& format)
+{
+    const QString suffix = '.' + format.toLower();
+    const QString model = QFileInfo(view.window()->windowFilePath()).completeBaseName();
+    askForFile(&view, "Export Figure", QFileDialog::AcceptSave, (model.isEmpty() ? "graph" : model) + suffix,
+               format + " (*" + suffix + ')', [&view, figure](const QString& file) {
+                   inBackground(view, [&view, figure, file] {
+                       saveFigure(figure, file);
+                       return [&view, file] { emit view.message("Saved " + file); };
                    });
-    }
-
-    GraphView& m_view;
-    const Stage& m_stage;
-    QComboBox* m_extent;
-    QComboBox* m_format;
-    QComboBox* m_theme;
-    QCheckBox* m_values;
-};
+               });
+}
 
 } // namespace
 
@@ -124,7 +84,26 @@ Figure figureOf(const Stage& stage, Extent extent, bool withValues, const Theme&
 
 void exportWithDialog(GraphView& view, const Stage& stage)
 {
-    (new ExportDialog(view, stage))->open();
+    auto* form = new QFormLayout;
+    QComboBox* extent = addChoice(*form, "&Draw", {"The whole graph", "What is in view"});
+    if (stage.look().selected > 0)
+        extent->addItem("The selection");
+    QComboBox* format = addChoice(*form, "&Format", {"SVG", "PDF", "PNG", "DOT"});
+    QComboBox* theme = addChoice(*form, "&Theme", {"Light", "Dark"});
+    auto* values = new QCheckBox("With the run's &values and marks");
+    values->setObjectName("values");
+    values->setChecked(bool(stage.annotations().run.status));
+    values->setEnabled(values->isChecked());
+    form->addRow("", values);
+    openForm(&view, "Export Figure", form, [=, &view, &stage] {
+        if (!stage.navigator().scene())
+            return;
+        askWhereToSave(view,
+                       figureOf(stage, static_cast<Extent>(extent->currentIndex()), values->isChecked(),
+                                theme->currentIndex() == 0 ? Theme::light() : Theme::dark()),
+                       format->currentText());
+    });
+    extent->setFocus();
 }
 
 void copyPicture(GraphView& view, const Stage& stage)

@@ -1,5 +1,6 @@
 #include "ui/canvas/graph_view.h"
 
+#include "ui/base/controls.h"
 #include "ui/canvas/breadcrumbs.h"
 #include "ui/canvas/legend.h"
 #include "ui/canvas/minimap.h"
@@ -18,8 +19,7 @@ using namespace picture;
 
 namespace {
 
-constexpr int inset = 10;
-constexpr QSize searchSize(220, 28);
+constexpr QSize searchSize(220, 26);
 
 /// Revealing more of a chain would open too much.
 constexpr size_t mostRevealedLinks = 200;
@@ -48,22 +48,27 @@ Selection describe(const Navigator& navigator, const Target& target, int id)
     return selection;
 }
 
-/// Adds what floats over the canvas, and keeps it in the corners.
-void addOverlays(GraphView& view, Canvas& canvas, SearchBox& search)
+/// Puts the breadcrumbs and the search above the canvas, and the legend below.
+void surround(GraphView& view, Canvas& canvas, SearchBox& search)
 {
     auto* breadcrumbs = new Breadcrumbs(canvas.navigator(), &view);
     auto* legend = new LegendView(&view);
-    view.layout()->addWidget(legend);
-    const auto place = [&canvas, &search, breadcrumbs, legend] {
+    search.setFixedSize(searchSize);
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(4, 3, 6, 3);
+    bar->addWidget(breadcrumbs, 1);
+    bar->addWidget(&search);
+    QVBoxLayout* column = columnIn(&view);
+    column->addLayout(bar);
+    column->addWidget(&canvas, 1);
+    column->addWidget(legend);
+    const auto follow = [&canvas, &search, legend] {
         const ScenePtr& scene = canvas.navigator().scene();
-        search.setVisible(canvas.navigator().model() != nullptr);
-        search.setGeometry({QPoint(canvas.width() - searchSize.width() - inset, inset), searchSize});
-        breadcrumbs->move(inset, inset);
-        breadcrumbs->setMostWidth(search.x() - 2 * inset);
+        search.setEnabled(canvas.navigator().model() != nullptr);
         legend->setLegend(scene ? legendOf(*scene, *canvas.look().tints, *canvas.look().theme) : Tints::Legend());
     };
-    QObject::connect(&canvas, &Stage::lookChanged, &view, place);
-    place();
+    QObject::connect(&canvas, &Stage::lookChanged, &view, follow);
+    follow();
 }
 
 QJsonObject parse(const QString& state)
@@ -84,7 +89,7 @@ void restorePlace(Canvas& canvas, const QJsonObject& json)
         if (const QJsonArray camera = json["camera"].toArray(); camera.size() == 3) {
             const double zoom = std::clamp(camera[2].toDouble(1), Camera::leastZoom, Camera::mostZoom);
             const Camera saved{{camera[0].toDouble(), camera[1].toDouble()}, zoom};
-            canvas.jumpTo(saved.within(navigator.scene()->bounds(), canvas.size()));
+            canvas.jumpTo(saved.filling(navigator.scene()->bounds(), canvas.size()));
         }
     });
 }
@@ -96,15 +101,11 @@ GraphView::GraphView(QWidget* parent)
     , m_navigator(new Navigator(this))
     , m_canvas(new Canvas(*m_navigator, this))
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
     setMinimumSize(280, 200);
     auto* minimap = new Minimap(*m_canvas, this);
     auto* search = new SearchBox(*m_canvas, this);
-    addOverlays(*this, *m_canvas, *search);
+    surround(*this, *m_canvas, *search);
     m_actions = new ViewActions(*this, *m_canvas, *search, *minimap);
 
     const auto reportRest = [this] {

@@ -47,14 +47,17 @@ void Minimap::place()
         && longestSide >= leastSide;
     setVisible(isUseful);
     if (!isUseful)
-        return;
+        return m_stage.setCovered({});
     const QSize map = bounds.size()
                           .scaled(longestSide, longestSide, Qt::KeepAspectRatio)
                           .expandedTo({shortestSide, shortestSide})
                           .toSize();
     m_toMap = {map.width() / bounds.width(), 0, 0, map.height() / bounds.height(), border, border};
     const QSize whole = map + QSize(2 * border, 2 * border);
-    setGeometry({QPoint(m_stage.width() - whole.width() - inset, m_stage.height() - whole.height() - inset), whole});
+    const QRect corner(QPoint(m_stage.width() - whole.width() - inset, m_stage.height() - whole.height() - inset),
+                       whole);
+    m_stage.setCovered(corner);
+    setGeometry(corner.translated(m_stage.pos()));
     update();
 }
 

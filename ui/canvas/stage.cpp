@@ -9,6 +9,8 @@ namespace {
 constexpr int motionMilliseconds = 200;
 constexpr size_t mostMorphedBoxes = 5000;
 constexpr double leastZoomToRead = 0.55;
+/// A run's values stand to the right of the edges, and so reach beyond the scene.
+constexpr double roomForValues = 120;
 
 /// For each box of a scene, the one that showed the same item before, or -1.
 std::vector<int> matchBoxes(const Scene& previous, const Scene& scene)
@@ -194,10 +196,12 @@ void Stage::show(int item, Navigator::Move move)
     const bool fits =
         box.rect.height() * m_goal.zoom < height() / 2.0 && box.rect.width() * m_goal.zoom < width() * 0.8;
     const QRectF rect = fits ? box.rect : box.handle();
-    if (move == Navigator::Move::Centre)
-        glideTo(Camera::centredOn(rect.center(), m_goal.zoom < leastZoomToRead ? 1 : m_goal.zoom, size()));
-    else
-        glideTo(m_goal.showing(rect, size()));
+    Camera camera = move == Navigator::Move::Centre
+        ? Camera::centredOn(rect.center(), m_goal.zoom < leastZoomToRead ? 1 : m_goal.zoom, size())
+        : m_goal.showing(rect, size());
+    if (camera != m_goal)
+        camera = camera.filling(scene.bounds().adjusted(0, 0, m_annotations.run.status ? roomForValues : 0, 0), size());
+    glideTo(camera.clearOf(rect, m_covered));
 }
 
 void Stage::annotate(const std::function<void(Annotations&)>& edit)
@@ -273,6 +277,12 @@ void Stage::resizeEvent(QResizeEvent* event)
 {
     if (m_isAtFirstView && m_navigator.scene())
         m_goal = m_camera = Camera::firstView(*m_navigator.scene(), event->size());
+    // A panel that grows must not push the selection out of sight.
+    if (const ScenePtr& scene = m_navigator.scene(); scene && m_look.selected > 0) {
+        const QRectF selected = scene->boxes[m_look.selected].handle();
+        if (m_goal.visible(event->oldSize()).contains(selected) && !m_goal.visible(size()).contains(selected))
+            glideTo(m_goal.showing(selected, size()));
+    }
     emit lookChanged();
 }
 

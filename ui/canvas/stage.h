@@ -26,6 +26,8 @@ public:
     void zoomBy(double factor);
     /// The next scene keeps this box under this point of the widget.
     void holdStill(int box, QPointF point);
+    /// Something lies over this part of the widget, so what is revealed is kept clear of it.
+    void setCovered(const QRect& part) { m_covered = part; }
     bool isMoving() const;
     bool isAtFirstView() const { return m_isAtFirstView; }
 
@@ -65,6 +67,7 @@ private:
     Camera m_departure;
     Camera m_goal;
     bool m_isAtFirstView = true; ///< And so follows the widget's size.
+    QRect m_covered;
     std::optional<Anchor> m_anchor;
     QVariantAnimation m_glide;
     QVariantAnimation m_morph;

@@ -98,8 +98,12 @@ void EditActions::addAdding()
 void EditActions::addArranging()
 {
     const auto isEditing = [this] { return m_editor.isEditing(); };
-    const auto hasChoice = [this] { return m_editor.isEditing() && !m_editor.focus().view().selection().isEmpty(); };
-    addForPicture("rename", "&Rename", {"Shift+F2"}, hasChoice, [this] { emit nameFieldRequested(); });
+    const auto hasSelection = [this] { return !m_editor.focus().view().selection().isEmpty(); };
+    const auto hasChoice = [=] { return isEditing() && hasSelection(); };
+    addForPicture("rename", "&Rename", {"Shift+F2"}, hasSelection, [this] {
+        m_editor.setEditing(true);
+        emit nameFieldRequested();
+    });
     add("group", "Group into a &Scope…", {"Ctrl+Shift+G"}, hasChoice, [this] { askForScope(); });
     add("copyNodes", "&Copy Nodes", {}, hasChoice, [this] { copy(); });
     addForPicture("paste", "&Paste Nodes", QKeySequence::Paste, isEditing, [this] { paste(); });
@@ -218,6 +222,8 @@ void EditActions::askForBatchSize()
             return EditOutcome{};
         });
     });
+    size->selectAll();
+    size->setFocus();
 }
 
 } // namespace gs

@@ -258,9 +258,10 @@ void WireLayer::paintCut(QPainter& painter) const
     QRegion going;
     const picture::Scene* scene = m_view.navigator().scene().get();
     for (const int box : boxesInSight()) {
-        if (const picture::Item& item = scene->itemOf(box);
-            item.isNamed() && !isInCall(*scene, box) && m_cut.wouldGo(item.path))
-            going += canvas().toWidget(scene->boxes[box].handle());
+        const picture::Item& item = scene->itemOf(box);
+        if ((item.isCard() || item.isNamed()) && !isInCall(*scene, box)
+            && m_cut.wouldGo(item.isCard() ? scene->outline->index()[item.node].path() : item.path))
+            going += canvas().toWidget(scene->boxes[box].rect) + QMargins(1, 1, 4, 4); // With its outline and shadow.
     }
     QColor veil = theme.canvas;
     veil.setAlphaF(0.75F);

@@ -55,6 +55,11 @@ InspectorPanel::InspectorPanel(DebugSession& session, Focus& focus, const QList<
     present({});
 }
 
+bool InspectorPanel::saveTensor()
+{
+    return m_values->askToSave();
+}
+
 void InspectorPanel::refresh()
 {
     session().loadWeights();

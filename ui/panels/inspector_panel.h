@@ -13,6 +13,9 @@ public:
     /// `tensorActions` act on Focus::inspected().
     InspectorPanel(DebugSession& session, Focus& focus, const QList<QAction*>& tensorActions);
 
+    /// Asks where to save the values that are shown. False if there are none.
+    bool saveTensor();
+
 private:
     void refresh() override;
     void forget() override;

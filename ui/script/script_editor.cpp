@@ -15,6 +15,13 @@ constexpr int pinMarker = ScriptEditor::Failed + 1;
 constexpr int errorStyle = 100;
 enum Margin { Numbers, Breakpoints };
 
+constexpr const char* sample = "# Your code goes here. For example:\n"
+                               "import tensorflow as tf\n\n"
+                               "@tf.function\n"
+                               "def add_one(x):\n"
+                               "    return x + 1\n\n"
+                               "print(add_one(tf.constant(2.0)))";
+
 } // namespace
 
 /// The names of the stand-ins, which are fetched when they are first wanted.
@@ -89,9 +96,21 @@ ScriptEditor::ScriptEditor(QWidget* parent)
 
     connect(this, &QsciScintilla::marginClicked, this, [this](int, int line) { toggleBreakpoint(line + 1); });
     connect(this, &QsciScintilla::textChanged, this, [this] {
+        viewport()->update(); // The sample comes and goes as a whole.
         if (hasFocus())
             m_completions->fetch();
     });
+}
+
+void ScriptEditor::paintEvent(QPaintEvent* event)
+{
+    QsciScintilla::paintEvent(event);
+    if (length() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setFont(lexer()->font(QsciLexerPython::Default));
+    painter.setPen(currentTheme().mutedText);
+    painter.drawText(viewport()->rect().adjusted(marginWidth(Numbers) + marginWidth(Breakpoints) + 4, 0, 0, 0), sample);
 }
 
 void ScriptEditor::applyTheme()

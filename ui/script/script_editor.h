@@ -37,6 +37,7 @@ private:
 
     void applyTheme();
     bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 
     Completions* m_completions;

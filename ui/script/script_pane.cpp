@@ -229,7 +229,7 @@ void ScriptPane::report(const script::Outcome& outcome)
         emit noticed({Notice::Kind::Error, qt(outcome.error)});
     else if (outcome.status == 0 && m_debugging.titles().isEmpty())
         emit noticed({Notice::Kind::Tip,
-                      "The script made no graph, since eager ops run at once. Put them in a "
+                      "The script made no graph. Eager ops run at once, so put them in a "
                       "function with @tf.function to see and step through them."});
 }
 

@@ -1,6 +1,7 @@
 #include "ui/session/document.h"
 
 #include "engine/graph/cancellation.h"
+#include "engine/io/files.h"
 #include "ui/base/disposal.h"
 #include "ui/base/latest_job.h"
 #include "ui/session/examples.h"
@@ -11,10 +12,21 @@
 namespace gs {
 namespace {
 
+std::filesystem::path dataFile(const QString& folder, const std::string& key)
+{
+    const QByteArray name = QCryptographicHash::hash(QByteArrayView(key), QCryptographicHash::Sha1).toHex();
+    return toPath(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + '/' + folder + '/' + name);
+}
+
 std::filesystem::path memoryFile(const std::filesystem::path& model)
 {
-    const QByteArray key = QCryptographicHash::hash(model.c_str(), QCryptographicHash::Sha1).toHex();
-    return toPath(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/models/" + key + ".graphstep");
+    return dataFile("models", model) += ".graphstep";
+}
+
+/// It exists once the user has let that project read that file.
+std::filesystem::path consentFile(const std::filesystem::path& project, const std::filesystem::path& file)
+{
+    return dataFile("allowed", std::filesystem::canonical(project).string() + '\0' + file.string());
 }
 
 /// One thread, so that the last settings are written last. The program waits for it before it ends.
@@ -37,6 +49,12 @@ std::optional<Project> recall(const std::filesystem::path& model)
     } catch (const Error&) {
         return {}; // Never opened before, or remembered by another version.
     }
+}
+
+bool hasConsent(const std::filesystem::path& project, const std::set<std::filesystem::path>& files)
+{
+    memoryWriter().waitForDone();
+    return std::ranges::all_of(files, [&](const auto& file) { return exists(consentFile(project, file)); });
 }
 
 /// Goes back to the tag set, log run or checkpoint of the last time, if that is still there.
@@ -74,9 +92,16 @@ Document open(const OpenRequest& request)
     std::filesystem::path file = request.example ? unpackExample(*request.example) : request.file;
     std::optional<Project> settings = request.settings;
     if (isProjectFile(file)) {
-        document.projectFile = std::filesystem::absolute(file);
+        const bool isAllowed = request.outsideFiles == OutsideFiles::Read;
         if (!settings)
             settings = readProject(file);
+        const auto outside = isAllowed ? std::set<std::filesystem::path>() : filesOutside(readProject(file), file);
+        if (request.outsideFiles == OutsideFiles::Skip)
+            settings = withoutFiles(*settings, outside); // It is not the project's file now, so saving spares that.
+        else if (hasConsent(file, outside))
+            document.projectFile = std::filesystem::absolute(file);
+        else
+            return {.outsideFiles = outside, .request = request};
         file = settings->model;
     }
     document.model = openModel(file, settings ? settings->open : OpenOptions{});
@@ -110,7 +135,7 @@ QFuture<Document> startOpening(OpenRequest request)
         try {
             Document document;
             const QString failure = failureOf([&] { document = open(request); });
-            promise.addResult(document.model ? document : Document{.failure = failure});
+            promise.addResult(failure.isEmpty() ? document : Document{.failure = failure});
         } catch (const LoadCancelled&) {
             // Nobody waits for it.
         }
@@ -123,6 +148,20 @@ QFuture<QString> remember(const Project& project)
         return failureOf([&] {
             std::filesystem::create_directories(file.parent_path());
             writeProject(file, project);
+        });
+    });
+}
+
+void rememberConsent(const std::filesystem::path& projectFile, const std::set<std::filesystem::path>& files)
+{
+    memoryWriter().start([projectFile, files] {
+        // After a failure, the question is only asked again.
+        failureOf([&] {
+            for (const std::filesystem::path& file : files) {
+                const std::filesystem::path note = consentFile(projectFile, file);
+                std::filesystem::create_directories(note.parent_path());
+                writeFileAtomically(note, {});
+            }
         });
     });
 }

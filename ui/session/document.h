@@ -8,6 +8,13 @@ namespace gs {
 
 struct Example;
 
+/// What to do if a project names files that lie elsewhere. See filesOutside().
+enum class OutsideFiles {
+    Ask, ///< Unless the user has allowed them to this project before.
+    Read,
+    Skip,
+};
+
 /// What to open, and how.
 struct OpenRequest {
     std::filesystem::path file; ///< A model or a project, or else:
@@ -16,6 +23,7 @@ struct OpenRequest {
     /// The settings are only run options: initializers are added, and breakpoints, watches and view are remembered.
     bool isPartial = false;
     bool usesMemory = true;
+    OutsideFiles outsideFiles = OutsideFiles::Ask;
 };
 
 /// An opened model with its settings, or why it could not be opened.
@@ -25,6 +33,9 @@ struct Document {
     std::filesystem::path projectFile; ///< Empty if the settings are only remembered.
     const Example* example = nullptr;
     QString failure;
+    /// Nothing has been opened, because the user must first be asked about these. Then `request` is made again.
+    std::set<std::filesystem::path> outsideFiles;
+    OpenRequest request;
 };
 
 bool isScriptFile(const std::filesystem::path& file);
@@ -35,5 +46,7 @@ QFuture<Document> startOpening(OpenRequest request);
 
 /// Keeps a model's settings for the next time it is opened without a project. Gives the failure, if any.
 QFuture<QString> remember(const Project& project);
+/// Notes that the user has allowed this project these files, so as not to ask again.
+void rememberConsent(const std::filesystem::path& projectFile, const std::set<std::filesystem::path>& files);
 
 } // namespace gs

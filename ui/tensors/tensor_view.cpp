@@ -135,10 +135,7 @@ void TensorView::addMenuActions(QMenu& menu)
     QAction* copying = add("tensorCopy", "Copy", [this] { copy(); });
     copying->setShortcut(QKeySequence::Copy);
     copying->setShortcutContext(Qt::WidgetShortcut);
-    add("tensorSave", "Save as…", [this] {
-        askWhereToSave(this, m_name, m_subject.values, m_views->currentWidget() == m_picture,
-                       [this](const SaveRequest& request) { save(request); });
-    });
+    add("tensorSave", "Save as…", [this] { askToSave(); });
     for (QWidget* view : std::initializer_list<QWidget*>{m_table, m_picture}) {
         view->addActions(menu.actions());
         view->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -327,6 +324,14 @@ void TensorView::copy()
             QGuiApplication::clipboard()->setText(text.chopped(text.isEmpty() ? 0 : 1));
         };
     });
+}
+
+bool TensorView::askToSave()
+{
+    if (m_subject.values.hasValue())
+        askWhereToSave(this, m_name, m_subject.values, m_views->currentWidget() == m_picture,
+                       [this](const SaveRequest& request) { save(request); });
+    return m_subject.values.hasValue();
 }
 
 void TensorView::save(const SaveRequest& request)

@@ -48,6 +48,8 @@ public:
     void setLabelsFile(const QString& path);
     /// Selects an element in the table, by its flat index in the slice.
     void showElement(qint64 index);
+    /// False if there is no value.
+    bool askToSave();
     void save(const SaveRequest& request);
 
     /// Nothing is being computed, so what is shown is complete.

@@ -153,6 +153,23 @@ Caption captionOfCard(const Outline& outline, int item, bool showsNames)
     return caption;
 }
 
+/// Such as "Conv2D ×5 · MatMul ×2", the commonest first.
+QString layersIn(const Outline& outline, int box)
+{
+    constexpr size_t mostKinds = 2;
+    std::map<std::string_view, int> counts;
+    for (int id = box + 1; id < outline[box].end; ++id) {
+        if (outline[id].isCard() && outline[id].layerCount > 0)
+            ++counts[outline.index()[outline[id].node]->op];
+    }
+    std::vector<std::pair<std::string_view, int>> kinds(counts.begin(), counts.end());
+    std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second; });
+    QStringList parts;
+    for (const auto& [op, count] : std::span(kinds).first(std::min(kinds.size(), mostKinds)))
+        parts << displayText(op) + (count > 1 ? " ×" + grouped(count) : "");
+    return parts.join(" · ") + (kinds.size() > mostKinds ? " …" : "");
+}
+
 void addContents(Lines& lines, const Outline& outline, int box)
 {
     const Item& item = outline[box];
@@ -174,6 +191,8 @@ void addContents(Lines& lines, const Outline& outline, int box)
                 append(weights, std::move(line));
         }
     }
+    if (ops.empty() && item.layerCount > 1 && !item.isAside)
+        lines.push_back({layersIn(outline, box)});
     const bool countsParameters = item.parameters > 0 && weights.empty() && !item.isAside;
     if (!ops.empty() && !countsParameters)
         lines.push_back({ops.join(" · ")});

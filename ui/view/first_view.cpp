@@ -44,6 +44,7 @@ public:
             return m_boxes < boxBudget && !isBehindCond(item) && holdsLayers(item) && isNew(item);
         });
         openWhere([&](const Item& item) { return m_boxes < fewestBoxes && isNew(item); });
+        openWaysToLayers();
     }
 
 private:
@@ -78,6 +79,20 @@ private:
                 m_boxes += boxesIn(id) - 1;
                 m_shownStructures.insert(item.structure);
             }
+        }
+    }
+
+    /// Whoever opens a box that has all its layers in one box inside it is looking for those.
+    void openWaysToLayers()
+    {
+        std::vector<bool> isHidden(m_items.size());
+        for (int id = 1; id < m_outline.size(); ++id) {
+            Item& item = m_items[id];
+            const Item& parent = m_items[item.parent];
+            isHidden[id] = isHidden[item.parent] || !parent.opensAtFirst;
+            if (isHidden[id] && item.isNamed() && !item.isAside && item.layerCount > 1
+                && item.layerCount == parent.layerCount)
+                item.opensAtFirst = true;
         }
     }
 

@@ -89,10 +89,24 @@ void Docks::raise(const QString& name)
 
 void Docks::enlarge(const QString& name, QSize size)
 {
-    QDockWidget* dock = m_docks.at(name);
-    size = size.expandedTo(dock->size());
-    m_window.resizeDocks({dock}, {size.width()}, Qt::Horizontal);
-    m_window.resizeDocks({dock}, {size.height()}, Qt::Vertical);
+    const QSize now = m_docks.at(name)->size();
+    m_usualSizes.try_emplace(name, now);
+    resize(name, size.expandedTo(now));
+}
+
+void Docks::shrinkBack(const QString& name)
+{
+    if (const auto usual = m_usualSizes.extract(name))
+        resize(name, usual.mapped());
+}
+
+void Docks::resize(const QString& name, QSize size)
+{
+    // Only the one in front can be resized.
+    QList<QDockWidget*> place = m_window.tabifiedDockWidgets(m_docks.at(name));
+    place << m_docks.at(name);
+    m_window.resizeDocks(place, QList<int>(place.size(), size.width()), Qt::Horizontal);
+    m_window.resizeDocks(place, QList<int>(place.size(), size.height()), Qt::Vertical);
 }
 
 void Docks::setAvailable(bool isAvailable)

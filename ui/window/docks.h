@@ -27,6 +27,8 @@ public:
     void raise(const QString& name);
     /// Makes its place at least this large.
     void enlarge(const QString& name, QSize size);
+    /// Undoes that, if it was done.
+    void shrinkBack(const QString& name);
     /// While there is nothing to show, all are put away. They come back as they were.
     void setAvailable(bool isAvailable);
     void fillMenu(QMenu& menu);
@@ -36,12 +38,14 @@ public:
 
 private:
     void arrange();
+    void resize(const QString& name, QSize size);
     void updateTitleBars();
 
     QMainWindow& m_window;
     std::vector<Entry> m_entries;
     std::map<QString, QDockWidget*> m_docks;
     std::map<QString, QWidget*> m_panels;
+    std::map<QString, QSize> m_usualSizes; ///< Of those that have been enlarged.
     QList<QAction*> m_actions;
     QAction* m_rearrange;
     QByteArray m_arrangement;

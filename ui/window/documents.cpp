@@ -4,6 +4,7 @@
 #include "ui/base/latest_job.h"
 #include "ui/session/examples.h"
 #include "ui/session/text.h"
+#include "ui/window/outside_files.h"
 
 namespace gs {
 namespace {
@@ -84,6 +85,8 @@ void Documents::open(QFuture<Document> opening)
     connect(m_loading, &QFutureWatcherBase::finished, this, [this] {
         const Document document = m_loading->result();
         std::exchange(m_loading, nullptr)->deleteLater();
+        if (!document.outsideFiles.empty())
+            return askBeforeOpening(document);
         if (document.model)
             adopt(document);
         else
@@ -97,13 +100,28 @@ void Documents::open(QFuture<Document> opening)
     emit changed();
 }
 
+void Documents::askBeforeOpening(const Document& document)
+{
+    askAboutOutsideFiles(m_window, document, [this, document](OutsideFiles answer) {
+        OpenRequest request = document.request;
+        if (answer == OutsideFiles::Read)
+            rememberConsent(request.file, document.outsideFiles);
+        request.outsideFiles = answer;
+        if (answer != OutsideFiles::Ask)
+            open(startOpening(request));
+    });
+    emit changed();
+}
+
 void Documents::reload(const std::string& checkpoint)
 {
     m_editor.whenSaved([this, checkpoint] {
         Project project = currentProject();
         if (!checkpoint.empty())
             project.open.checkpoint = checkpoint;
-        open(startOpening({.file = m_projectFile.empty() ? project.model : m_projectFile, .settings = project}));
+        open(startOpening({.file = m_projectFile.empty() ? project.model : m_projectFile,
+                           .settings = project,
+                           .outsideFiles = OutsideFiles::Read}));
         m_isReloading = true;
     });
 }
@@ -140,15 +158,18 @@ void Documents::close(const std::function<void()>& goOn)
 void Documents::adopt(const Document& document)
 {
     const QJsonObject view = QJsonDocument::fromJson(QByteArray::fromStdString(document.project.view)).object();
-    const QDir folder(pathText(document.project.model.parent_path()));
-    const QString labels = document.example ? document.example->labels : view["labels"].toString();
     const QJsonObject picture = view["picture"].toObject();
+    const std::filesystem::path labels = document.example && !document.example->labels.isEmpty()
+        ? document.project.model.parent_path() / toPath(document.example->labels)
+        : document.project.labels;
     const ModelPtr before = m_session.model(); // The picture and the panels let go of its nodes below.
     m_projectFile = document.projectFile;
-    if (!m_isReloading)
+    if (!m_isReloading) {
         m_saved.reset();
+        m_isExample = document.example != nullptr;
+    }
     m_focus.clear();
-    m_focus.setLabelsFile(labels.isEmpty() ? labels : folder.absoluteFilePath(labels));
+    m_focus.setLabelsFile(pathText(labels));
     m_focus.view().setModel(document.model, picture.isEmpty() ? QString() : QJsonDocument(picture).toJson());
     m_session.open(document.model, document.project);
     if (!m_watcher.files().isEmpty())
@@ -188,9 +209,8 @@ void Documents::greet(const Document& document)
 Project Documents::currentProject() const
 {
     Project project = m_session.project();
-    QJsonObject view{{"picture", QJsonDocument::fromJson(m_focus.view().saveState().toUtf8()).object()}};
-    if (!m_focus.labelsFile().isEmpty())
-        view["labels"] = QDir(pathText(project.model.parent_path())).relativeFilePath(m_focus.labelsFile());
+    const QJsonObject view{{"picture", QJsonDocument::fromJson(m_focus.view().saveState().toUtf8()).object()}};
+    project.labels = toPath(m_focus.labelsFile());
     project.view = QJsonDocument(view).toJson().toStdString();
     return project;
 }
@@ -235,15 +255,16 @@ void Documents::save()
 
 void Documents::saveAs()
 {
-    const QString name = QFileInfo(title()).completeBaseName() + ".graphstep";
-    askForFile(&m_window, "Save Project", QFileDialog::AcceptSave, QDir(folder()).filePath(name),
+    askForFile(&m_window, "Save Project", QFileDialog::AcceptSave, QFileInfo(title()).completeBaseName() + ".graphstep",
                "GraphStep projects (*.graphstep)", [this](const QString& file) { write(toPath(file)); });
 }
 
 bool Documents::write(const std::filesystem::path& file)
 {
     try {
-        writeProject(file, currentProject());
+        const Project project = currentProject();
+        writeProject(file, project);
+        rememberConsent(file, filesOutside(project, file));
     } catch (const std::exception& error) {
         emit noticed({Notice::Kind::Error, qt(error.what())});
         return false;
@@ -259,6 +280,17 @@ QString Documents::title() const
 {
     return m_session.model() ? modelTitle(m_projectFile.empty() ? m_session.model()->file().path : m_projectFile)
                              : QString();
+}
+
+QString Documents::file() const
+{
+    if (!m_session.model() || m_isExample)
+        return {};
+    const std::filesystem::path& model = m_session.model()->file().path;
+    // A SavedModel goes by its folder, and what is made from it does not belong in there.
+    return pathText(!m_projectFile.empty()              ? m_projectFile
+                        : model.stem() == "saved_model" ? model.parent_path()
+                                                        : model);
 }
 
 QString Documents::folder() const

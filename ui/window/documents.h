@@ -42,6 +42,9 @@ public:
     bool isLoading() const { return m_loading != nullptr; }
     bool isModified() const;
     QString title() const;
+    /// The project, else the model. Empty for an example.
+    QString file() const;
+    /// That of the file that was opened last.
     QString folder() const;
     static QStringList recentFiles();
 
@@ -56,6 +59,7 @@ signals:
 
 private:
     void stopLoading();
+    void askBeforeOpening(const Document& document);
     void adopt(const Document& document);
     void adoptEdited(ModelPtr model, const std::function<void(Project&)>& edit);
     bool isProjectModified() const;
@@ -72,6 +76,7 @@ private:
     std::optional<Project> m_saved; ///< Without its view. Taken once the debugger has tidied the names.
     bool m_usesMemory = true;
     bool m_isReloading = false;
+    bool m_isExample = false;
     QFileSystemWatcher m_watcher;
     QTimer m_rememberSoon;
     QFutureWatcher<QString> m_remembering;

@@ -6,6 +6,27 @@
 
 namespace gs {
 
+void feedFile(const QString& file, NodeRef node, DebugSession& session, Focus& focus)
+{
+    const auto& inputs = session.snapshot()->setup->inputs;
+    if (!node && file.endsWith(".npz", Qt::CaseInsensitive)) {
+        session.changeOptions([path = toPath(file)](RunOptions& options) {
+            options.feeds.clear();
+            options.feedFiles = {path};
+        });
+    } else if (node || !inputs.empty()) {
+        askForFeed(&focus.view(), session, node ? TensorRef{node, 0} : inputs.front().tensor, file);
+    } else {
+        emit focus.view().message("Nothing needs feeding. To feed a tensor anyway, select its node and press F2.");
+    }
+}
+
+void nameClassesFrom(const QString& file, Focus& focus)
+{
+    focus.setLabelsFile(file);
+    emit focus.view().message("The classes are now named by " + QFileInfo(file).fileName());
+}
+
 void takeDroppedFile(const QString& file, NodeRef node, DebugSession& session, Documents& documents, Focus& focus)
 {
     static const QStringList dataSuffixes = {"npy", "csv", "tsv", "png",      "jpg",      "jpeg",
@@ -19,21 +40,14 @@ void takeDroppedFile(const QString& file, NodeRef node, DebugSession& session, D
     const auto& inputs = session.snapshot()->setup->inputs;
     const bool isOnInput = node && std::ranges::count(inputs, TensorRef{node, 0}, &RunSetup::Input::tensor) > 0;
     const bool isData = dataSuffixes.contains(suffix);
-    if (isOnInput || (isData && node && node->outputCount() > 0 && !hasValuePerIteration({node, 0}))) {
-        askForFeed(&focus.view(), session, {node, 0}, file);
-    } else if (isData && !inputs.empty()) {
-        askForFeed(&focus.view(), session, inputs.front().tensor, file);
-    } else if (suffix == "npz") {
-        session.changeOptions([path = toPath(file)](RunOptions& options) {
-            options.feeds.clear();
-            options.feedFiles = {path};
-        });
-    } else if (suffix == "txt" && !info.fileName().contains("graph")) {
-        focus.setLabelsFile(file);
-        emit focus.view().message("The classes are now named by " + info.fileName());
-    } else {
+    if (isOnInput || (isData && node && node->outputCount() > 0 && !hasValuePerIteration({node, 0})))
+        feedFile(file, node, session, focus);
+    else if (isData || suffix == "npz")
+        feedFile(file, {}, session, focus);
+    else if (suffix == "txt" && !info.fileName().contains("graph"))
+        nameClassesFrom(file, focus);
+    else
         documents.openFile(file);
-    }
 }
 
 } // namespace gs

@@ -20,19 +20,30 @@ void drawBottomLine(QPainter& painter, const QRect& rect, const QColor& colour, 
     painter.fillRect(rect.left(), rect.bottom() + 1 - thickness, rect.width(), thickness, colour);
 }
 
+/// The one that Enter presses.
+bool isDefaultButton(const QStyleOption& option)
+{
+    const auto* button = qstyleoption_cast<const QStyleOptionButton*>(&option);
+    return button && button->features & QStyleOptionButton::DefaultButton && option.state & QStyle::State_Enabled;
+}
+
 void drawButton(QPainter& painter, const QStyleOption& option, bool isFramed)
 {
     const Theme& theme = currentTheme();
     const QStyle::State state = option.state;
     const bool isHovered = state & QStyle::State_MouseOver && state & QStyle::State_Enabled;
-    QColor fill = mix(isFramed ? option.palette.button().color() : theme.window, theme.text,
+    const QColor plain = isFramed ? option.palette.button().color() : theme.window;
+    QColor fill = mix(isDefaultButton(option) ? theme.accent : plain, theme.text,
                       state & QStyle::State_Sunken ? 0.16
                           : isHovered              ? 0.07
                                                    : 0);
     if (state & QStyle::State_On && !qstyleoption_cast<const QStyleOptionComboBox*>(&option))
         fill = mix(fill, theme.accent, 0.2);
     const bool showsFocus = state & QStyle::State_HasFocus && state & QStyle::State_KeyboardFocusChange;
-    drawBox(painter, option.rect, fill, showsFocus ? theme.accent : isFramed ? theme.border : fill);
+    drawBox(painter, option.rect, fill,
+            showsFocus                                 ? theme.accent
+                : isFramed && !isDefaultButton(option) ? theme.border
+                                                       : fill);
 }
 
 void drawCheckBox(QPainter& painter, const QStyleOption& option)
@@ -107,6 +118,12 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
                              option->state & (State_Selected | State_MouseOver) ? theme.text : theme.mutedText);
         return QProxyStyle::drawControl(element, &tab, painter, widget);
     }
+    case CE_PushButtonLabel: {
+        QStyleOptionButton button = *qstyleoption_cast<const QStyleOptionButton*>(option);
+        if (isDefaultButton(button))
+            button.palette.setColor(QPalette::ButtonText, textOn(theme.accent));
+        return QProxyStyle::drawControl(element, &button, painter, widget);
+    }
     case CE_ToolBar:
         return drawBottomLine(*painter, rect, theme.border);
     case CE_MenuBarEmptyArea:
@@ -162,9 +179,11 @@ QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComple
 QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
                                   const QWidget* widget) const
 {
+    constexpr int buttonPadding = 11;
     const QSize plain = QProxyStyle::sizeFromContents(type, option, size, widget);
     if (type == CT_LineEdit || type == CT_ComboBox || type == CT_PushButton || type == CT_SpinBox)
-        return plain.expandedTo({0, option->fontMetrics.height() + 10});
+        return plain.expandedTo(
+            {type == CT_PushButton ? size.width() + 2 * buttonPadding : 0, option->fontMetrics.height() + 10});
     return plain;
 }
 

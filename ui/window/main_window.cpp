@@ -68,6 +68,7 @@ MainWindow::MainWindow(DebugSession& session, Appearance& appearance)
     m_docks.panel("Console"); // It listens from the start.
 
     connect(&m_documents, &Documents::changed, this, &MainWindow::followDocument);
+    connect(&m_documents, &Documents::modelOpened, m_view, qOverload<>(&QWidget::setFocus));
     connect(m_view, &GraphView::filesDropped, this, [this](const QStringList& files, NodeRef node) {
         for (const QString& file : files)
             takeDroppedFile(file, node, m_session, m_documents, m_focus);
@@ -184,6 +185,7 @@ void MainWindow::followDocument()
         action->setEnabled(isOpen || isScriptInCharge());
     const QString title = isScriptInCharge() ? m_script->title() : m_documents.title();
     setWindowTitle(title.isEmpty() ? "GraphStep[*]" : title + "[*] – GraphStep");
+    setWindowFilePath(m_documents.file());
     setWindowModified(m_documents.isModified() || (m_script && m_script->file().isModified()));
 }
 

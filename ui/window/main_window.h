@@ -34,9 +34,11 @@ private:
     std::vector<Docks::Entry> panels();
     QWidget* buildScriptPane();
     void followScripts();
+    void putScriptAway();
     bool isScriptInCharge() const;
     void save(bool asksForName);
     void buildCentre();
+    void addDataItems(QMenu& menu);
     void buildFileMenu(QMenu& menu);
     void buildMenus(Appearance& appearance);
     void buildToolBar();

@@ -1,12 +1,14 @@
 #include "ui/base/dialogs.h"
 #include "ui/editor/edit_actions.h"
 #include "ui/panels/comparison_panel.h"
+#include "ui/panels/inspector_panel.h"
 #include "ui/panels/plot_panel.h"
 #include "ui/panels/profile_panel.h"
 #include "ui/script/script_pane.h"
 #include "ui/session/examples.h"
 #include "ui/window/appearance.h"
 #include "ui/window/command_palette.h"
+#include "ui/window/drops.h"
 #include "ui/window/main_window.h"
 #include "ui/window/run_actions.h"
 
@@ -53,11 +55,27 @@ QAction* MainWindow::forModel(QAction* action)
     return action;
 }
 
+void MainWindow::addDataItems(QMenu& menu)
+{
+    const auto add = [&](const char* name, const QString& text, const QString& filter,
+                         const std::function<void(const QString&)>& take) {
+        const QString title = QString(text).remove('&');
+        needsGraph(m_session, addItem(menu, name, text + "…", {}, [=, this] {
+                       askForFile(this, title, QFileDialog::AcceptOpen, {}, filter, take);
+                   }));
+    };
+    add("feedFile", "Fee&d a Picture, Array or Table", {},
+        [this](const QString& file) { feedFile(file, {}, m_session, m_focus); });
+    add("loadLabels", "Load Class La&bels", {}, [this](const QString& file) { nameClassesFrom(file, m_focus); });
+    add("loadCheckpoint", "Load a Chec&kpoint", "Checkpoints (*.index *.ckpt*);;All files (*)",
+        [this](const QString& file) { m_documents.reload(toPath(file)); });
+}
+
 void MainWindow::buildFileMenu(QMenu& menu)
 {
     const auto ask = [this](const QString& title) {
-        return askForFile(this, title, QFileDialog::AcceptOpen, m_documents.folder(), {},
-                          [this](const QString& file) { m_documents.openFile(file); });
+        return askForFile(this, title, QFileDialog::AcceptOpen, windowFilePath().isEmpty() ? m_documents.folder() : "", {},
+                          [this](const QString& file) { takeDroppedFile(file, {}, m_session, m_documents, m_focus); });
     };
     addItem(menu, "newGraph", "&New Graph", QKeySequence::New,
             [this] { m_documents.whenSaved([this] { m_documents.editor().startEmpty(); }); });
@@ -75,12 +93,18 @@ void MainWindow::buildFileMenu(QMenu& menu)
     forModel(addItem(menu, "reload", "Re&load", {"Ctrl+R"},
                      [this] { isScriptInCharge() ? m_script->run() : m_documents.reload(); }));
     menu.addSeparator();
+    addDataItems(menu);
+    menu.addSeparator();
     forModel(addItem(menu, "save", "&Save Project", QKeySequence::Save, [this] { save(false); }));
     forModel(addItem(menu, "saveAs", "Save Project &As…", {"Ctrl+Shift+S"}, [this] { save(true); }));
     menu.addSeparator();
     menu.addAction(m_view->action("exportFigure"));
     needsGraph(m_session, addItem(menu, "exportPlot", "Export the &Plot…", {}, [this] {
                    static_cast<PlotPanel*>(m_docks.bringUp("Plot"))->exportPlot();
+               }));
+    needsGraph(m_session, addItem(menu, "exportTensor", "Save the Inspected T&ensor…", {}, [this] {
+                   if (!static_cast<InspectorPanel*>(m_docks.bringUp("Inspector"))->saveTensor())
+                       emit m_view->message("First select a tensor that has a value.");
                }));
     menu.addSeparator();
     forModel(addItem(menu, "close", "&Close", {"Ctrl+W"},

@@ -39,9 +39,21 @@ void MainWindow::followScripts()
         const QResource source(":/examples/" + name);
         if (example && source.isValid())
             script().accompany(name, source.uncompressedData());
-        else if (m_script && m_script->isVisible())
-            m_docks.raise("Feeds");
+        else
+            putScriptAway();
     });
+    connect(&m_documents.editor(), &Editor::edited, this,
+            [this](const ModelPtr&, const std::function<void(Project&)>& keepSettings) {
+                if (!keepSettings)
+                    putScriptAway();
+            });
+}
+
+void MainWindow::putScriptAway()
+{
+    if (m_script && m_script->isVisible())
+        m_docks.raise("Feeds");
+    m_docks.shrinkBack("Script");
 }
 
 void MainWindow::recoverScript()

@@ -143,7 +143,10 @@ void RunNotices::explainOrigin(const std::vector<OriginLink>& chain)
         + placeText(first.iterations, first.run, m_session.snapshot()->moment->stop.runCount > 1);
     text += chain.size() > 1 ? ", and came through " + counted(chain.size() - 1, "more op") + ", marked on the graph."
                              : ", from inputs that were finite.";
-    post({Notice::Kind::Warning, text, {commandButton("Go there", {QString("goto %1").arg(first.step)})}});
+    Notice notice{Notice::Kind::Warning, text};
+    if (first.step != m_session.snapshot()->moment->stop.step)
+        notice.buttons = {commandButton("Go there", {QString("goto %1").arg(first.step)})};
+    post(notice);
 }
 
 void RunNotices::checkResults()

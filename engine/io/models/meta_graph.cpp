@@ -134,8 +134,8 @@ void restoreVariables(ModelFile& model, const tensorflow::SaverDef& saver, const
         addRestore(model, saver.restore_op_name().empty() ? usualSaver() : saver, prefix, feeds);
     else if (hasVariables(*model.graph))
         model.warnings.push_back(fmt::format("The checkpoint {} is missing, so the variables have no values. Put its "
-                                             "files back, name another with --checkpoint, or run an initializer "
-                                             "with --init.",
+                                             "files back, load another (--checkpoint), or run the initializers "
+                                             "(--init).",
                                              prefix.string()));
 }
 
