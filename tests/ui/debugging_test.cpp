@@ -161,6 +161,21 @@ private slots:
         QCOMPARE(user.stop().reason, StopReason::Breakpoint);
     }
 
+    void runsWhatAnUnknownOpDoesNotBlock()
+    {
+        WindowDriver user;
+        const QByteArray type = " attr { key: 'T' value { type: DT_FLOAT } } } ";
+        user.drop(user.file("custom.pbtxt",
+                            "node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } } } "
+                            "node { name: 'blocked' op: 'VendorMagic' input: 'x'"
+                                + type + "node { name: 'y' op: 'Neg' input: 'blocked'" + type
+                                + "node { name: 'z' op: 'Neg' input: 'x'" + type));
+        user.type("Feed for x", "3");
+        user.click("Run");
+        user.click("Run the rest");
+        QCOMPARE(user.column("Fetches", 0, Qt::AccessibleTextRole), QStringList{"z\n-3"});
+    }
+
     void findsTheFirstNaN_data() { addBothLoops("nan_in_loop"); }
     void findsTheFirstNaN()
     {

@@ -450,6 +450,16 @@ private slots:
         QTRY_COMPARE(QGuiApplication::clipboard()->image().size(), image.size());
     }
 
+    void showsAValueWholeOrNotAtAll()
+    {
+        Reader user("ui/data/layer.pbtxt");
+        user.type("Feed for x", "[[0.123456789, 0.987654321]]");
+        user.click("Run");
+        const QStringList chips = user.figureTexts().filter(QRegularExpression("^[→=]"));
+        QVERIFY(!chips.isEmpty());
+        QCOMPARE(chips.filter("…"), QStringList());
+    }
+
     void exportsTheSelectionAndTheValues()
     {
         Reader user;

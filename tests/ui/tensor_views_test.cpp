@@ -119,6 +119,20 @@ private slots:
         QVERIFY(!view.data().logY && view.data().kind == PlotKind::Line);
     }
 
+    void aLegendKeepsClearOfTheCurves()
+    {
+        const auto topRight = [](bool hasLegend) {
+            PlotView view;
+            view.resize(500, 300);
+            view.show();
+            view.setData({.series = {{"a", {0, 1, 2, 3}, {0, 1, 2, 3}}, {"b", {0, 1, 2, 3}, {1, 2, 3, 4}}},
+                          .hasLegend = hasLegend});
+            QCoreApplication::processEvents();
+            return view.grab({300, 0, 200, 100}).toImage();
+        };
+        QCOMPARE(topRight(true), topRight(false));
+    }
+
     void thinningKeepsPeaksGapsAndWhatIsZoomedInOn()
     {
         Series series{.x = std::vector<double>(1'000'000), .y = std::vector<double>(1'000'000)};

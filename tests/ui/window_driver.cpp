@@ -106,10 +106,15 @@ void WindowDriver::settle()
 
 void WindowDriver::drop(const QString& file, const QString& onNode)
 {
+    if (onNode.isEmpty())
+        return dropOn(m_window.get(), file);
+    dropOn(m_window->view().viewport(), file, m_window->view().nodeRect(node(onNode)).center());
+}
+
+void WindowDriver::dropOn(QWidget* target, const QString& file, QPoint point)
+{
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(file)});
-    QWidget* target = onNode.isEmpty() ? m_window.get() : m_window->view().viewport();
-    const QPoint point = onNode.isEmpty() ? QPoint(5, 5) : m_window->view().nodeRect(node(onNode)).center();
     QDragEnterEvent enter(point, Qt::CopyAction, &data, Qt::LeftButton, {});
     QDropEvent release(point, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(target, &enter);

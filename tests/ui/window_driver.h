@@ -52,6 +52,7 @@ public:
     void settle();
     /// Drops the file on the window, or on a node.
     void drop(const QString& file, const QString& onNode = {});
+    void dropOn(QWidget* target, const QString& file, QPoint point = {5, 5});
     /// Through the command palette.
     void choose(const QString& command);
     void press(const QKeySequence& keys);

@@ -120,9 +120,15 @@ private slots:
             QVERIFY2(view.rect().contains(view.scopeRect(network + layer)), layer);
         QVERIFY(view.nodeRect(user.node("serve_keras_tensor")).isEmpty());
 
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.scopeRect(network + "/dense_1").center());
+        user.settle();
+        QVERIFY(user.label("Inspected op").endsWith("100,480 parameters"));
+        QCOMPARE(user.column("Tensors", 0, Qt::AccessibleTextRole).filter("\nweight").size(), 2);
+        QCOMPARE(user.column("Tensors", 0).size(), 3);
+
         user.clickNode(kernelReader);
         QCOMPARE(user.column("Tensors", 2).back(), "[784,128]");
-        QVERIFY(user.column("Tensors", 0, Qt::AccessibleTextRole).back().endsWith("0.01563 to 0.01563"));
+        QVERIFY(user.column("Tensors", 0, Qt::AccessibleTextRole).back().endsWith("all 0.01563"));
 
         user.clickRow("Tensors", 2);
         QTest::keyClicks(user.find<QComboBox>("tensorMode"), "Hist");
@@ -302,6 +308,9 @@ private slots:
         user.pickFile(user.file("values.npz"));
         QCOMPARE(user.label("Verdict"), "First difference: dense/BiasAdd:0");
         QCOMPARE(user.window().view().selection().name, "dense/BiasAdd");
+
+        user.dropOn(user.find<QLineEdit>("Other model"), fixture("ui/data/layer.pbtxt"));
+        QVERIFY(user.label("Verdict").startsWith("No difference"));
     }
 
     void profilesARun()

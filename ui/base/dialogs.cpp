@@ -94,6 +94,7 @@ QFileDialog* askForFile(QWidget* parent, const QString& title, QFileDialog::Acce
     QWidget* mainWindow = mainWindowOf(parent);
     QFileDialog* dialog = fileDialogOf(*mainWindow);
     dialog->setParent(parent->window(), dialog->windowFlags());
+    dialog->setAttribute(Qt::WA_Moved, false); // To be placed over its parent anew.
     dialog->setWindowTitle(title);
     dialog->setAcceptMode(mode);
     dialog->setFileMode(mode == QFileDialog::AcceptSave ? QFileDialog::AnyFile : QFileDialog::ExistingFile);

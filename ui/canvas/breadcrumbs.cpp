@@ -10,7 +10,7 @@ namespace {
 
 constexpr int barHeight = 26;
 constexpr double padding = 6;
-constexpr double widestCrumb = 170;
+constexpr double widestCrumb = 240;
 
 double lengthOf(const QString& text)
 {

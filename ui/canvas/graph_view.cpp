@@ -60,6 +60,11 @@ void surround(GraphView& view, Canvas& canvas, SearchBox& search)
     bar->addWidget(&search);
     QVBoxLayout* column = columnIn(&view);
     column->addLayout(bar);
+    auto* rule = new QWidget;
+    rule->setAutoFillBackground(true);
+    rule->setBackgroundRole(QPalette::Mid);
+    rule->setFixedHeight(1);
+    column->addWidget(rule);
     column->addWidget(&canvas, 1);
     column->addWidget(legend);
     const auto follow = [&canvas, &search, legend] {

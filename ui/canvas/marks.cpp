@@ -9,7 +9,7 @@ namespace {
 constexpr int sampleSize = 64;
 constexpr int mostLoopVariables = 4;
 constexpr size_t mostCutEdges = 60;
-constexpr double widestValue = 150;
+constexpr double widestValue = 170;
 
 /// Higher for the status that a box should show, if any of its nodes has it.
 int urgencyOf(NodeStatus status)
@@ -116,10 +116,8 @@ QString Marks::progressOf(int box) const
         if (!run.value || !m_outline[child].isCard() || m_outline.flow().forms()[card] != Form::Variable)
             continue;
         const QString value = run.value({m_outline.index()[card], 0});
-        if (!value.isEmpty() && parts.size() <= mostLoopVariables) {
-            parts << elided(loopVariableName(m_outline, card), Style::Badge, 90) + " = "
-                    + elided(value, Style::Badge, 90);
-        }
+        if (!value.isEmpty() && widthOf(value, Style::Badge) <= 90 && parts.size() <= mostLoopVariables)
+            parts << elided(loopVariableName(m_outline, card), Style::Badge, 90) + " = " + value;
     }
     return parts.join("  ·  ");
 }
@@ -133,7 +131,9 @@ QString Marks::runText(TensorRef tensor) const
     const std::optional<Shape> shape = run.shape ? run.shape(tensor) : std::nullopt;
     if (shape && *shape != m_outline.index().model().shapes().shape(tensor))
         parts << "→ " + edgeLabel(*shape);
-    if (const QString value = run.value ? run.value(tensor) : QString(); !value.isEmpty())
+    // A value is whole or left out: with its middle cut it would read as another.
+    const QString value = run.value ? run.value(tensor) : QString();
+    if (!value.isEmpty() && widthOf(parts.join("") + " = " + value, Style::Badge) <= widestValue)
         parts << "= " + value;
     return elided(parts.join(' '), Style::Badge, widestValue);
 }

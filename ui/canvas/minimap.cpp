@@ -101,7 +101,7 @@ void Minimap::mouseMoveEvent(QMouseEvent* event)
 {
     const Camera camera =
         Camera::centredOn(m_toMap.inverted().map(event->position()), m_stage.camera().zoom, m_stage.size());
-    m_stage.jumpTo(camera.within(m_stage.navigator().scene()->bounds(), m_stage.size()));
+    m_stage.jumpTo(camera.filling(m_stage.navigator().scene()->bounds(), m_stage.size()));
 }
 
 } // namespace gs::picture

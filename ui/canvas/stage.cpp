@@ -275,14 +275,14 @@ void Stage::paintEvent(QPaintEvent* event)
 
 void Stage::resizeEvent(QResizeEvent* event)
 {
-    if (m_isAtFirstView && m_navigator.scene())
-        m_goal = m_camera = Camera::firstView(*m_navigator.scene(), event->size());
+    const ScenePtr& scene = m_navigator.scene();
+    const QRectF selected = scene && m_look.selected > 0 ? scene->boxes[m_look.selected].handle() : QRectF();
+    const bool wasSeen = m_goal.visible(event->oldSize()).contains(selected);
+    if (m_isAtFirstView && scene)
+        m_goal = m_camera = Camera::firstView(*scene, event->size());
     // A panel that grows must not push the selection out of sight.
-    if (const ScenePtr& scene = m_navigator.scene(); scene && m_look.selected > 0) {
-        const QRectF selected = scene->boxes[m_look.selected].handle();
-        if (m_goal.visible(event->oldSize()).contains(selected) && !m_goal.visible(size()).contains(selected))
-            glideTo(m_goal.showing(selected, size()));
-    }
+    if (wasSeen && !m_goal.visible(size()).contains(selected))
+        show(scene->boxes[m_look.selected].item, Navigator::Move::Nudge);
     emit lookChanged();
 }
 

@@ -69,6 +69,8 @@ ComparisonPanel::ComparisonPanel(DebugSession& session, Focus& focus)
     , m_table(new Table("Comparison", {"", "", ""}, 1))
 {
     m_other->setPlaceholderText("Another model, or an .npz of expected values");
+    setAcceptDrops(true);
+    m_other->setAcceptDrops(false);
     m_lists->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     QVBoxLayout* column = columnIn(this, 4, 4);
     column->addLayout(rowOf({m_other, iconButton("open", "Choose the other model", [this] { chooseOther(); }),
@@ -94,6 +96,17 @@ void ComparisonPanel::chooseOther()
                });
 }
 
+void ComparisonPanel::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setAccepted(session().model() && event->mimeData()->urls().value(0).isLocalFile());
+}
+
+void ComparisonPanel::dropEvent(QDropEvent* event)
+{
+    m_other->setText(event->mimeData()->urls().value(0).toLocalFile());
+    compare();
+}
+
 void ComparisonPanel::forget()
 {
     m_pairs.clear();
@@ -101,7 +114,8 @@ void ComparisonPanel::forget()
     m_lists->clear();
     m_lists->hide();
     m_verdict->clear();
-    m_table->setEmptyText("Both run on this model's feeds, and the first tensor that differs is selected.");
+    m_table->setEmptyText("Choose another model or an .npz of expected values, or drop one here. Both run on this "
+                          "model's feeds, and the first tensor that differs is selected.");
     setHeat({});
     showList();
 }

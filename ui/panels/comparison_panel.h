@@ -30,6 +30,8 @@ private:
     };
 
     void forget() override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
     void compare() { compareWithPairs(m_pairs); }
     /// The pairs are kept only if the comparison can be made.
     void compareWithPairs(const Pairs& pairs);

@@ -126,6 +126,8 @@ void FeedsPanel::addFeed(QVBoxLayout& column, const RunSetup::Input& input)
             setFeed(options, tensor, text);
         });
     });
+    if (&input != &m_setup->inputs.front())
+        column.addSpacing(4);
     column.addLayout(rowOf(
         {new Label(name), nullptr, new Label(typeText(input.target.dtype, input.target.shape), &Theme::mutedText)}));
     column.addLayout(rowOf({field, iconButton("open", "Choose data for " + name, [this, tensor] {

@@ -1,5 +1,6 @@
 #include "ui/panels/inspection.h"
 
+#include "engine/analysis/purposes.h"
 #include "ui/panels/values.h"
 #include "ui/session/text.h"
 
@@ -127,6 +128,8 @@ Inspection inspectScope(const Moment& moment, const Selection& scope, const std:
     std::map<std::string_view, int> opCounts;
     for (const NodeRef node : nodes) {
         ++opCounts[node->op];
+        if (node->role == Role::Argument || isVariableOp(*node))
+            continue; // They only bring the weights in.
         for (const Use& use : node.site->body.uses[node.index]) {
             const bool servesModel = node.site->caller || summary.purposes[use.node] == summary.purposes[node.index];
             if (use.output >= 0 && servesModel && !inside.contains(node.site->node(use.node))

@@ -34,6 +34,8 @@ Cell valueCell(const Observation& observation)
         const int64_t infinities = statistics.positiveInfinities + statistics.negativeInfinities;
         if (value.size() > 8) {
             cell.text = QString("%1 to %2").arg(statistics.min, 0, 'g', 4).arg(statistics.max, 0, 'g', 4);
+            if (statistics.min == statistics.max && statistics.nans + infinities == 0)
+                cell.text = "all " + QString::number(statistics.min, 'g', 4);
             cell.text += statistics.nans ? ", " + grouped(statistics.nans) + " NaN" : "";
             cell.text += infinities ? ", " + grouped(infinities) + " Inf" : "";
         } else {

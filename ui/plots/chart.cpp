@@ -51,6 +51,29 @@ void fitBars(QCustomPlot& plot)
     plot.xAxis->setRange(range);
 }
 
+/// Moves the legend to the side and height at which it hides the fewest points.
+void placeLegend(QCustomPlot& plot, const PlotData& data)
+{
+    constexpr size_t mostSamples = 200;
+    const auto shareOf = [](const QCPAxis& axis, double value) {
+        const QCPRange range = axis.range();
+        return axis.scaleType() == QCPAxis::stLinear ? (value - range.lower) / range.size()
+                                                     : std::log(value / range.lower) / std::log(range.upper / range.lower);
+    };
+    std::array<int, 6> hidden{}; // From top to bottom on the right, and then on the left.
+    for (const Series& series : std::span(data.series).first(std::min(data.series.size(), mostDrawnSeries))) {
+        for (size_t point = 0; point < series.x.size(); point += series.x.size() / mostSamples + 1) {
+            const double x = shareOf(*plot.xAxis, series.x[point]);
+            const double y = shareOf(*plot.yAxis, series.y[point]);
+            if (y > 0 && y <= 1 && std::abs(x - 0.5) > 0.1)
+                ++hidden[(x < 0.5 ? 3 : 0) + std::min(static_cast<int>((1 - y) * 3), 2)];
+        }
+    }
+    const auto best = std::ranges::min_element(hidden) - hidden.begin();
+    constexpr std::array heights{Qt::AlignTop, Qt::AlignVCenter, Qt::AlignBottom};
+    plot.axisRect()->insetLayout()->setInsetAlignment(0, (best < 3 ? Qt::AlignRight : Qt::AlignLeft) | heights[best % 3]);
+}
+
 QString numberText(double value)
 {
     // Most values were float32, whose shortest digits are the ones that people know.
@@ -83,6 +106,11 @@ Chart::Chart(QWidget* parent)
     m_tracer->setStyle(QCPItemTracer::tsCircle);
     m_tracer->setSize(9);
 
+    // In a narrow panel the usual five numbers would run together.
+    connect(m_plot, &QCustomPlot::beforeReplot, this, [this] {
+        constexpr int roomForTick = 110;
+        m_plot->xAxis->ticker()->setTickCount(std::clamp(width() / roomForTick, 2, 5));
+    });
     connect(m_plot, &QCustomPlot::mouseWheel, this, [this] { m_isZoomed = true; });
     connect(m_plot, &QCustomPlot::mouseDoubleClick, this, &Chart::fit);
     connect(m_plot, &QCustomPlot::mouseMove, this, [this](QMouseEvent* event) {
@@ -136,6 +164,7 @@ void Chart::fit()
     for (const auto& [axis, limit] : {std::pair(m_plot->xAxis, 0), std::pair(m_plot->yAxis, 2)})
         axis->setRange(m_shown->limits[limit].value_or(axis->range().lower),
                        m_shown->limits[limit + 1].value_or(axis->range().upper));
+    placeLegend(*m_plot, *m_shown);
     silence.unblock();
     emit m_plot->xAxis->rangeChanged(m_plot->xAxis->range());
     m_plot->replot(QCustomPlot::rpQueuedReplot);

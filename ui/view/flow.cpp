@@ -1,10 +1,23 @@
 #include "ui/view/flow.h"
 
+#include "engine/analysis/endpoints.h"
 #include "ui/view/category.h"
 
 #include <ranges>
 
 namespace gs::picture {
+namespace {
+
+bool isOfOtherSignature(const NodeIndex& index, int card)
+{
+    const Summary& summary = index.model().summary();
+    NodeRef call = index[card];
+    while (call.site->caller)
+        call = call.site->caller;
+    return isServedByCall(summary) && call != summary.outputs.front().tensor.node;
+}
+
+} // namespace
 
 Flow::Flow(NodeIndexPtr index, const Simplifications& simplifications)
     : m_index(std::move(index))
@@ -27,10 +40,11 @@ Flow::Flow(NodeIndexPtr index, const Simplifications& simplifications)
             linkControls((*m_index)[id], m_forms.cardsWithin(id).first);
     }
     sortCards();
-    // A weight belongs with the layer that uses it, and not with its regularizer or initializer.
+    // A weight belongs with the layer that uses it, and not with its regularizer, its initializer or another
+    // signature's copy of the layer.
     std::array<std::vector<int>, 3> claimants;
     for (const int card : m_order) {
-        const bool isOfModel = m_index->purpose(card) == Purpose::Model;
+        const bool isOfModel = m_index->purpose(card) == Purpose::Model && !isOfOtherSignature(*m_index, card);
         claimants[!isOfModel ? 2 : categoryOf((*m_index)[card]->op) == Category::Layer ? 0 : 1].push_back(card);
     }
     for (const int card : claimants | std::views::join)

@@ -272,6 +272,7 @@ bool Documents::write(const std::filesystem::path& file)
     m_projectFile = std::filesystem::absolute(file);
     m_saved = m_session.project();
     addRecentFile(m_window, pathText(m_projectFile));
+    emit m_focus.view().message("Saved " + pathText(m_projectFile));
     emit changed();
     return true;
 }

@@ -184,6 +184,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     if (type == CT_LineEdit || type == CT_ComboBox || type == CT_PushButton || type == CT_SpinBox)
         return plain.expandedTo(
             {type == CT_PushButton ? size.width() + 2 * buttonPadding : 0, option->fontMetrics.height() + 10});
+    if (type == CT_ItemViewItem && widget && widget->inherits("QComboBoxListView"))
+        return plain.expandedTo({0, option->fontMetrics.height() + 8});
     return plain;
 }
 

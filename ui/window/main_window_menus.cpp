@@ -68,7 +68,11 @@ void MainWindow::addDataItems(QMenu& menu)
         [this](const QString& file) { feedFile(file, {}, m_session, m_focus); });
     add("loadLabels", "Load Class La&bels", {}, [this](const QString& file) { nameClassesFrom(file, m_focus); });
     add("loadCheckpoint", "Load a Chec&kpoint", "Checkpoints (*.index *.ckpt*);;All files (*)",
-        [this](const QString& file) { m_documents.reload(toPath(file)); });
+        [this](const QString& file) {
+            if (m_session.model()->file().path.is_absolute())
+                return m_documents.reload(toPath(file));
+            emit m_view->message("A checkpoint is loaded into a model that has been opened from a file.");
+        });
 }
 
 void MainWindow::buildFileMenu(QMenu& menu)

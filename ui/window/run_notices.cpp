@@ -1,5 +1,6 @@
 #include "ui/window/run_notices.h"
 
+#include "engine/analysis/endpoints.h"
 #include "engine/tensor/statistics.h"
 #include "ui/panels/forms.h"
 #include "ui/session/text.h"
@@ -24,6 +25,18 @@ QString inputShapesText(const Moment& moment, NodeRef node)
             shapes << shortName(input) + " is " + typeText(value.dtype(), value.shape());
     }
     return shapes.isEmpty() ? "" : "\nInputs: " + shapes.join("; ") + '.';
+}
+
+/// The fetches that do not depend on the node.
+std::vector<std::string> fetchesWithout(NodeRef node, const RunSetup& setup)
+{
+    std::vector<std::string> names;
+    for (const RunSetup::Output& output : setup.outputs) {
+        const TensorRef end{outermost(output.node), 0};
+        if (!upstreamOf(end.node.site->body, {{.tensor = end, .isMain = true}})[outermost(node).index])
+            names.push_back(output.name);
+    }
+    return names;
 }
 
 } // namespace
@@ -113,6 +126,24 @@ void RunNotices::explainFailure(const Stop& stop)
             {"Feed real data…", [this, tensor = madeUp->tensor] { askForFeed(this, m_session, tensor); }}};
     }
     post(notice);
+    if (stop.node && m_session.model()->summary().unsupported.contains(std::string(stop.node->op)))
+        offerOtherFetches(notice, stop.node);
+}
+
+void RunNotices::offerOtherFetches(Notice notice, NodeRef blocked)
+{
+    m_checking.restart([=, this, snapshot = m_session.snapshot()]() mutable {
+        const std::vector<std::string> others = fetchesWithout(blocked, *snapshot->setup);
+        const auto runOthers = [this, others] {
+            m_session.changeOptions([others](RunOptions& options) { options.fetches = others; });
+            m_session.command("run");
+        };
+        notice.buttons.push_back({"Run the rest", runOthers});
+        return [this, notice, hasOthers = !others.empty()] {
+            if (hasOthers)
+                post(notice);
+        };
+    });
 }
 
 void RunNotices::explainBadElement(const Stop& stop)

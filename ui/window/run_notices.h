@@ -15,6 +15,7 @@ public:
 private:
     void explain(const Stop& stop);
     void explainFailure(const Stop& stop);
+    void offerOtherFetches(Notice notice, NodeRef blocked);
     void explainBadElement(const Stop& stop);
     void explainOrigin(const std::vector<OriginLink>& chain);
     void checkResults();
