@@ -3,18 +3,12 @@
 #include "engine/analysis/endpoints.h"
 #include "engine/analysis/purposes.h"
 #include "engine/analysis/static_shapes.h"
+#include "engine/graph/callers.h"
 #include "engine/io/model_file.h"
 #include "engine/ops/registry.h"
 
 namespace gs {
 namespace {
-
-int topLevelIndex(NodeRef node)
-{
-    while (node.site->caller)
-        node = node.site->caller;
-    return node.index;
-}
 
 /// The elements of a variable or a constant that could be a weight; otherwise 0.
 int64_t weightSize(NodeRef node, const StaticShapes& shapes)
@@ -44,7 +38,7 @@ void findWeights(Summary& summary, const Graph& graph, const StaticShapes& shape
 {
     for (const bool variables : {true, false}) {
         graph.forEachNode([&](NodeRef node) {
-            if (isVariableOp(*node) != variables || !counts(topLevelIndex(node)))
+            if (isVariableOp(*node) != variables || !counts(outermost(node).index))
                 return;
             if (const int64_t size = weightSize(node, shapes); size > 0) {
                 summary.weights.push_back(node);
@@ -108,7 +102,7 @@ Summary summarise(const ModelFile& file, const StaticShapes& shapes)
             summary.unsupported[std::string(node->op)].push_back(node);
         if (!node->problem.empty() || !node.calleeProblem().empty())
             summary.flawed.push_back(node);
-        if (isRandomOp(*node) && isUpstream[topLevelIndex(node)])
+        if (isRandomOp(*node) && isUpstream[outermost(node).index])
             summary.randomOps.push_back(node);
     });
     summary.opCounts.insert(counts.begin(), counts.end());

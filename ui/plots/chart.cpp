@@ -57,8 +57,9 @@ void placeLegend(QCustomPlot& plot, const PlotData& data)
     constexpr size_t mostSamples = 200;
     const auto shareOf = [](const QCPAxis& axis, double value) {
         const QCPRange range = axis.range();
-        return axis.scaleType() == QCPAxis::stLinear ? (value - range.lower) / range.size()
-                                                     : std::log(value / range.lower) / std::log(range.upper / range.lower);
+        return axis.scaleType() == QCPAxis::stLinear
+            ? (value - range.lower) / range.size()
+            : std::log(value / range.lower) / std::log(range.upper / range.lower);
     };
     std::array<int, 6> hidden{}; // From top to bottom on the right, and then on the left.
     for (const Series& series : std::span(data.series).first(std::min(data.series.size(), mostDrawnSeries))) {
@@ -71,7 +72,8 @@ void placeLegend(QCustomPlot& plot, const PlotData& data)
     }
     const auto best = std::ranges::min_element(hidden) - hidden.begin();
     constexpr std::array heights{Qt::AlignTop, Qt::AlignVCenter, Qt::AlignBottom};
-    plot.axisRect()->insetLayout()->setInsetAlignment(0, (best < 3 ? Qt::AlignRight : Qt::AlignLeft) | heights[best % 3]);
+    plot.axisRect()->insetLayout()->setInsetAlignment(0,
+                                                      (best < 3 ? Qt::AlignRight : Qt::AlignLeft) | heights[best % 3]);
 }
 
 QString numberText(double value)

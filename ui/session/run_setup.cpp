@@ -1,5 +1,6 @@
 #include "ui/session/run_setup.h"
 
+#include "engine/graph/callers.h"
 #include "engine/io/npy.h"
 
 namespace gs {
@@ -106,9 +107,7 @@ private:
                 pending.push_back(tensor.node.index);
         };
         for (const RunSetup::Output& output : m_setup.outputs) {
-            NodeRef node = output.node;
-            while (node.site->caller)
-                node = node.site->caller;
+            const NodeRef node = outermost(output.node);
             reach({node, node == output.node ? output.tensor.output : 0});
         }
         std::vector<bool> isSeen(root.body.nodes.size());

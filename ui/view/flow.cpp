@@ -1,6 +1,7 @@
 #include "ui/view/flow.h"
 
 #include "engine/analysis/endpoints.h"
+#include "engine/graph/callers.h"
 #include "ui/view/category.h"
 
 #include <ranges>
@@ -11,10 +12,7 @@ namespace {
 bool isOfOtherSignature(const NodeIndex& index, int card)
 {
     const Summary& summary = index.model().summary();
-    NodeRef call = index[card];
-    while (call.site->caller)
-        call = call.site->caller;
-    return isServedByCall(summary) && call != summary.outputs.front().tensor.node;
+    return isServedByCall(summary) && outermost(index[card]) != summary.outputs.front().tensor.node;
 }
 
 } // namespace

@@ -78,7 +78,8 @@ void MainWindow::addDataItems(QMenu& menu)
 void MainWindow::buildFileMenu(QMenu& menu)
 {
     const auto ask = [this](const QString& title) {
-        return askForFile(this, title, QFileDialog::AcceptOpen, windowFilePath().isEmpty() ? m_documents.folder() : "", {},
+        return askForFile(this, title, QFileDialog::AcceptOpen, windowFilePath().isEmpty() ? m_documents.folder() : "",
+                          {},
                           [this](const QString& file) { takeDroppedFile(file, {}, m_session, m_documents, m_focus); });
     };
     addItem(menu, "newGraph", "&New Graph", QKeySequence::New,

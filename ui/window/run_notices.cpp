@@ -1,6 +1,7 @@
 #include "ui/window/run_notices.h"
 
 #include "engine/analysis/endpoints.h"
+#include "engine/graph/callers.h"
 #include "engine/tensor/statistics.h"
 #include "ui/panels/forms.h"
 #include "ui/session/text.h"
