@@ -116,6 +116,12 @@ private slots:
         row("Pack;N=i:2", {x, counting({3})}, "[2,3] and [3]");
         row("ConcatV2;N=i:2", {x, counting({3, 2}), one(0)}, "[2,3] and [3,2] along axis 0");
         row("ConcatV2;N=i:2", {x, counting({2, 3}, DType::Int8), one(1)}, "float32, but got int8");
+        row("AddN;N=i:0;T=type:DT_FLOAT", {}, "nothing to add");
+        row("FixedUnigramCandidateSampler;num_true=i:1;num_sampled=i:2;unique=b:true;range_max=i:2;unigrams=list{f:[1,"
+            "0]}",
+            {counting({1, 1}, DType::Int64)}, "only 1 of 2 different classes");
+        row("StatelessRandomPoisson;dtype=type:DT_INT32", {ints({1}), ints({1, 2}), Tensor::scalar(NAN)},
+            "rate cannot be nan");
         row("Split;num_split=i:2", {one(1), x}, "into 2 equal parts");
         row("SplitV;num_split=i:2", {x, ints({2, 2}), one(1)}, "lengths [2,2]");
         row("Slice", {x, ints({1, 1}), ints({1, 3})}, "size [1,3] at [1,1]");
@@ -133,6 +139,8 @@ private slots:
         row("StatelessRandomUniform", {ints({2}), ints({1})}, "seed must have shape [2]");
         row("StaticRegexFullMatch;pattern=s:'('", {word}, "pattern '('");
         row("StringToNumber", {word}, "'ab' as float32");
+        row("DecodeCSV;OUT_TYPE=list{type:DT_FLOAT};select_cols=list{i:9223372036854775807}", {word, counting({1})},
+            "record 0 has 1 fields");
         row("Substr", {word, one(3), one(1)}, "position 3");
         row("TensorListLength", {x}, "[2,3]");
         row("ReadVariableOp;dtype=type:DT_FLOAT", {x}, "expected a variable");
@@ -146,6 +154,30 @@ private slots:
         QFETCH(QString, message);
         const QString error = errorOf([&] { Bench().run(op, inputs); });
         QVERIFY2(error.contains(message), qPrintable(error));
+    }
+
+    /// Term by term, as TensorFlow sums it, this would take months.
+    void zetaFarBelowZeroIsQuick()
+    {
+        const Tensors sum = Bench().run("Zeta;T=type:DT_DOUBLE", {Tensor::scalar(2.0), Tensor::scalar(0.5 - 1e15)});
+        QCOMPARE(sum[0].toDouble(), M_PI * M_PI);
+    }
+
+    void aLengthAloneCannotFillTheMemory()
+    {
+        Bench bench;
+        const Tensors array =
+            bench.run("TensorArrayV3;dtype=type:DT_FLOAT;element_shape=shape{dim{size:0}}", {one(INT32_MAX)});
+        QVERIFY(
+            errorOf([&] { bench.run("TensorArrayConcatV3;dtype=type:DT_FLOAT", array); }).contains("too many to join"));
+    }
+
+    void nonDeterministicIntegersDifferEachTime()
+    {
+        Bench bench;
+        const auto draw = [&] { return bench.run("NonDeterministicInts", {ints({3})})[0]; };
+        QCOMPARE(draw().shape(), Shape{3});
+        QVERIFY(!draw().isIdenticalTo(draw()));
     }
 
     void failedUpdateChangesNothing()

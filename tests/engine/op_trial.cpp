@@ -45,9 +45,8 @@ public:
 
     std::string fault()
     {
-        // As TensorFlow's do, these rules assume the usual rank, or ungrouped channels, where they are not told.
-        const bool guesses =
-            m_node.op.starts_with("FusedBatchNorm") || m_node.op.find("BackpropInput") != m_node.op.npos;
+        // Told no rank, TensorFlow's rule too takes it from data_format, though its kernel accepts five axes as NHWC.
+        const bool guesses = m_node.op.starts_with("FusedBatchNorm");
         const std::vector<Fact> promises[] = {promised(false), promised(!guesses)};
         std::vector<Tensor> outputs;
         try {
@@ -104,12 +103,10 @@ private:
     }
 
     /// TensorFlow would refuse a graph with most other dtypes, so there it is enough not to crash. And as in
-    /// TensorFlow, a few ops take the shape that the graph declares for them on trust.
+    /// TensorFlow, two ops take the shape that the graph declares for them on trust.
     bool keepsPromises() const
     {
-        static const std::set<std::string_view> trusting{"OptionalGetValue", "PlaceholderWithDefault",
-                                                         "TensorListGetItem", "TensorListPopBack"};
-        return !m_isMistyped && !trusting.contains(m_node.op);
+        return !m_isMistyped && m_node.op != "PlaceholderWithDefault" && m_node.op != "TensorListGetItem";
     }
 
     Fact factOf(const Tensor& input, bool isVague)

@@ -101,5 +101,69 @@ def Ragged_relatives(c):
             by_ids.to_tensor())
 
 
+@case
+def Unique_halves(c):
+    x = c.feed(np.float16([0.0, -0.0, np.nan, np.nan, 0, 1]))
+    c.check(tf.unique(x)[1], tf.unique(tf.cast(x, tf.bfloat16))[1])
+
+
+@case
+def Roll_repeated(c):
+    c.check(tf.roll(c.feed(floats(3, 5)), [2, -9, 4, 1], [1, 1, -1, 0]))
+
+
+@case
+def Ragged_variants(c):
+    values = c.feed(floats(6, 2))
+    rows = tf.RaggedTensor.from_row_splits(values, c.feed(np.int64([0, 1, 4, 4, 6])), validate=False)
+    nested = tf.RaggedTensor.from_row_splits(rows, [0, 3, 3, 4], validate=False)
+    for x in (rows, nested, nested.with_row_splits_dtype(tf.int32)):
+        for batched in (False, True):
+            packed = ops.RaggedTensorToVariant(rt_nested_splits=x.nested_row_splits, rt_dense_values=values,
+                                               batched_input=batched)
+            for variants in (packed, tf.stack([packed, packed])):
+                result = ops.RaggedTensorFromVariant(
+                    encoded_ragged=variants, input_ragged_rank=-1, Tvalues=tf.float32, Tsplits=x.row_splits.dtype,
+                    output_ragged_rank=x.ragged_rank + variants.shape.rank - batched)
+                c.check(result, tf.gradients(result[1] ** 2, values) if variants is packed else [])
+    mapped = tf.map_fn(lambda row: tf.cumsum(row[1:]), rows,
+                       fn_output_signature=tf.RaggedTensorSpec([None, 2], ragged_rank=0))
+    c.check(mapped, tf.gradients(mapped.values ** 2, values))
+    dense = ops.RaggedTensorToVariant(rt_nested_splits=[], rt_dense_values=c.feed(floats(3, 2), None),
+                                      batched_input=True)
+    c.check([ops.RaggedTensorFromVariant(encoded_ragged=dense, input_ragged_rank=-1, output_ragged_rank=rank,
+                                         Tvalues=tf.float32) for rank in (0, 1)])
+
+
+@case
+def Sparse_serialized(c):
+    x = tf.SparseTensor([[0, 0, 1], [0, 1, 3], [2, 0, 0]], c.feed(floats(3)), [3, 2, 4])
+    other = tf.SparseTensor([[4, 0, 0]], [7.0], [5, 1, 1])
+    for dtype in (tf.string, tf.variant):
+        one, rows = tf.io.serialize_sparse(x, dtype), tf.io.serialize_many_sparse(x, dtype)
+        pair = tf.stack([one, tf.io.serialize_sparse(other, dtype)])
+        c.check([ops.DeserializeSparse(serialized_sparse=packed, dtype=tf.float32)
+                 for packed in (one, rows, tf.stack([rows, rows]), pair)])
+    rows = tf.io.serialize_many_sparse(x)
+    c.check(tf.io.encode_base64(rows), tf.io.deserialize_many_sparse(rows, tf.float32))
+
+
+@case
+def Sparse_counts(c):
+    x, weights = c.feed(np.int32([[1, 7, 1], [0, 3, 3]])), c.feed(floats(2, 3))
+    for settings in ({}, {"minlength": 12}, {"maxlength": 4}, {"maxlength": 0}, {"binary_output": True}):
+        c.check([tf.sparse.bincount(values, axis=-1, **settings)
+                 for values in (x, x[0], x[:, :0], tf.sparse.from_dense(x), tf.RaggedTensor.from_tensor(x, [2, 3]))])
+    c.check(tf.sparse.bincount(x, weights, axis=-1))
+    c.fails(tf.sparse.bincount(-x, axis=-1).values)
+
+
+@case
+def Set_checks(c):
+    words = c.feed(np.float32([[1.5, 2.5, 3], [1.25, 2.5, 0]]))
+    c.check(tf.edit_distance(tf.sparse.from_dense(words), tf.sparse.from_dense(words[::-1])))
+    c.fails(tf.sets.size(tf.SparseTensor([[1, 0], [0, 0]], c.feed(np.int32([1, 2])), [2, 2])))
+
+
 if __name__ == "__main__":
     main()

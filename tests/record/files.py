@@ -1,6 +1,8 @@
 """Ops that decode and encode pictures, sounds, raw bytes, CSV lines and examples. Needs Pillow too."""
+import gzip
 import io
 import wave
+import zlib
 
 import numpy as np
 import tensorflow as tf
@@ -189,4 +191,23 @@ def ParseSequenceExample(c):
     c.fails(tf.io.parse_sequence_example(batch, {}, {"z": tf.io.FixedLenSequenceFeature([], tf.int64)})[1]["z"])
 
 
-main()
+@case
+def DecodeCompressed(c):
+    text = b"many words, " * 9000
+    for kind, data in [("", b"plain"), ("ZLIB", zlib.compress(text)), ("GZIP", gzip.compress(text, mtime=0) * 2)]:
+        result = tf.io.decode_compressed(padded_bytes(c, data), kind)
+        c.check(tf.strings.length(result), tf.strings.to_hash_bucket_fast(result, 2**60))
+    c.fails(tf.io.decode_compressed(c.feed(b"not compressed"), "GZIP"))
+
+
+@case
+def DecodeJSONExample(c):
+    text = '''{"features": {"feature": {"a": {"floatList": {"value": [1.5, 2]}}, "b": {"int64_list": {"value": ["7"]}},
+                                        "c": {"bytesList": {"value": ["aGk="]}}}}}'''
+    wanted = {name: tf.io.VarLenFeature(dtype) for name, dtype in zip("abc", (tf.float32, tf.int64, tf.string))}
+    c.check(tf.io.parse_example(tf.io.decode_json_example(c.feed([text, "{}"])), wanted))
+    c.fails(tf.io.decode_json_example(c.feed("{")))
+
+
+if __name__ == "__main__":
+    main()

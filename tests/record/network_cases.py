@@ -180,5 +180,84 @@ def Quantization(c):
                                                   mode=mode, narrow_range=True), rtol=1e-5, atol=1e-6)
 
 
+@case
+def PoolEdges(c):
+    nan, inf = np.nan, np.inf
+    pairs = np.array([[nan, 1], [1, nan], [nan, nan], [-inf, -inf], [inf, inf], [nan, -inf]])
+    window = {"ksize": [1, 1, 2, 1], "strides": [1] * 4, "padding": "VALID"}
+    for dtype in (np.float16, np.float32, np.float64):
+        x = c.feed(np.tile(pairs[:, None, :, None], 9).astype(dtype))
+        y = raw.MaxPool(input=x, **window)
+        c.check(y, raw.MaxPoolWithArgmax(input=x, **window),
+                raw.MaxPoolGrad(orig_input=x, orig_output=y, grad=tf.ones_like(y), **window),
+                raw.MaxPoolGradGrad(orig_input=x, orig_output=y, grad=tf.cumsum(tf.ones_like(x), 2), **window))
+    x, weights = c.feed(np.float32(pairs[:, None, :, None])), c.feed(np.zeros([1, 2, 1], np.float32))
+    dilated = tf.nn.dilation2d(x, weights, [1] * 4, "SAME", "NHWC", [1] * 4)
+    c.check(dilated, tf.gradients(dilated, [x, weights]),
+            tf.nn.max_pool2d(tf.reshape(x, [6, 1, 1, 2]), [1, 1, 1, 2], [1, 1, 1, 2], "VALID"))
+
+
+@case
+def FractionalPools(c):
+    # Where it knows the sizes, TensorFlow's rule counts one edge too few.
+    x = c.feed(floats(2, 11, 9, 2), [2, None, None, 2])
+    for op in (raw.FractionalMaxPool, raw.FractionalAvgPool):
+        for stepped, overlapping in [(False, False), (True, True), (False, True)]:
+            settings = {"pooling_ratio": [1, 1.44, 2.2, 1], "pseudo_random": stepped, "overlapping": overlapping,
+                        "deterministic": True, "seed": 3, "seed2": 5}
+            y, *edges = op(value=x, **settings)
+            if op is raw.FractionalMaxPool:
+                gradient = tf.gradients(y * y, x)
+            else:
+                gradient = raw.FractionalAvgPoolGrad(orig_input_tensor_shape=[2, 11, 9, 2], out_backprop=y,
+                                                     row_pooling_sequence=edges[0], col_pooling_sequence=edges[1],
+                                                     overlapping=overlapping)
+            c.check(y, gradient, edges, op(value=tf.cast(x * 9, tf.int32), **settings)[0], **CLOSE)
+
+
+@case
+def GroupedInputGradient(c):
+    """Unless the sizes are known, the filter does not tell how many channels the input has."""
+    sizes = c.feed(np.int32([1, 3, 3, 4]))
+    c.check(raw.Conv2DBackpropInput(input_sizes=sizes, filter=c.feed(floats(1, 1, 4, 6)), strides=[1] * 4,
+                                    out_backprop=c.feed(floats(1, 3, 3, 6)), padding="SAME"), **CLOSE)
+
+
+@case
+def RecurrentGradients(c):
+    x, cell, hidden = c.feed(floats(4, 2, 5)), c.feed(floats(2, 3)), c.feed(floats(2, 3))
+    inputs = {"cs_prev": cell, "h_prev": hidden, "w": c.feed(floats(8, 12)), "b": c.feed(floats(12)),
+              **{name: c.feed(floats(3)) for name in ("wci", "wcf", "wco")}}
+    for peephole in (False, True):
+        for op, steps in [(raw.BlockLSTM, 4), (raw.BlockLSTMV2, 3)]:
+            out = op(seq_len_max=c.feed(np.int64(steps)), x=x, use_peephole=peephole, **inputs)
+            c.check(tf.gradients([out.h[:steps] ** 2, out.cs[:steps]], [x, *inputs.values()]), **CLOSE)
+        out = raw.LSTMBlockCell(x=x[0], use_peephole=peephole, **inputs)
+        c.check(raw.LSTMBlockCellGrad(x=x[0], i=out.i, cs=out.cs, f=out.f, o=out.o, ci=out.ci, co=out.co,
+                                      cs_grad=hidden, h_grad=cell, use_peephole=peephole, **inputs), **CLOSE)
+    inputs = {"x": x[0], "h_prev": hidden, "w_ru": floats(8, 6), "w_c": floats(8, 3), "b_ru": floats(6),
+              "b_c": floats(3)}
+    out = raw.GRUBlockCell(**inputs)
+    c.check(raw.GRUBlockCellGrad(r=out.r, u=out.u, c=out.c, d_h=cell, **inputs), **CLOSE)
+
+
+@case
+def LocalResponses(c):
+    for channels, radius, beta in [(5, 2, 1.0), (37, 5, 0.5), (64, 0, 0.75), (3, 9, 0.6)]:
+        x = c.feed(floats(1, 2, 2, channels))
+        c.check(with_gradients(tf.nn.lrn(x, radius, 2.0, 0.7, beta), x), **CLOSE)
+    c.check(tf.nn.lrn(x, 1, -30.0, 1.0, 1.0), **CLOSE)
+
+
+@case
+def DataFormats(c):
+    for source, target in [("NHWC", "NCHW"), ("NCDHW", "NWHDC"), ("HWNC", "WCHN")]:
+        x = c.feed(np.arange(2 * len(source)).reshape(-1, 2))
+        c.check([raw.DataFormatVecPermute(x=part, src_format=source, dst_format=target)
+                 for part in (x, x[:, 0], x[2:], x[2:, 1])],
+                raw.DataFormatDimMap(x=x - len(source), src_format=source, dst_format=target))
+    c.fails(raw.DataFormatVecPermute(x=c.feed(np.int32([1, 2, 3]), None)))
+
+
 if __name__ == "__main__":
     main()

@@ -175,5 +175,94 @@ def Casts(c):
     c.check([tf.cast(x, dtype) for dtype in (tf.bool, tf.int32, tf.int64, tf.complex64)], rtol=0, atol=0)
 
 
+@case
+def SpecialFunctionLimits(c):
+    values = np.array([0, 1, 2, 3, 0.5, -1, -1.5, 7, 50, 1e3, 1e5, np.inf, -np.inf, np.nan])
+    for dtype in (np.float32, np.float64):
+        a, x = c.feed(values.astype(dtype)[:, None]), c.feed(values.astype(dtype))
+        c.check(raw.Zeta(x=a, q=x), raw.Polygamma(a=a, x=x), raw.Igamma(a=a, x=x), raw.Igammac(a=a, x=x),
+                raw.IgammaGradA(a=a, x=x), raw.RandomGammaGrad(alpha=a, sample=x),
+                raw.Betainc(a=x, b=x, x=dtype(0.5)), raw.Zeta(x=a[2:4], q=dtype(-5000.25)), **CLOSE)
+
+
+@case
+def IntegralFunctions(c):
+    for dtype, within in [(np.float32, 2e-5), (np.float64, 1e-11)]:
+        x = c.feed(np.concatenate([EDGES[:17], [6.4, 6.6, 1.99, 2.01, 45, 1e5, -1e5, np.nan]]).astype(dtype))
+        c.check([op(x=x) for op in (raw.Dawsn, raw.Expint, raw.FresnelCos, raw.FresnelSin, raw.Spence)],
+                rtol=within, atol=within / 100)
+
+
+@case
+def ModifiedBessel(c):
+    x = c.feed(np.float32(np.concatenate([EDGES[:20], EDGES[22:], np.geomspace(0.01, 80, 60)])))
+    c.check([op(x=x) for op in (raw.BesselI0, raw.BesselI0e, raw.BesselI1, raw.BesselI1e)], rtol=3e-6, atol=1e-37)
+
+
+@case
+def SmallSystems(c):
+    for make, side in [(floats, 1), (floats, 8), (complexes, 3)]:
+        matrix = c.feed(make(3, side, side))
+        c.check([(tf.linalg.inv(matrix, adjoint), tf.linalg.solve(matrix, make(3, side, 2), adjoint))
+                 for adjoint in (False, True)], rtol=1e-3, atol=1e-4)
+
+
+@case
+def RunningEdges(c):
+    nan, inf = np.nan, np.inf
+    x = c.feed(np.float32([[nan, 1, 2], [1, nan, 2], [-inf, -inf, 2], [inf, inf, 2], [1, inf, -inf]]))
+    c.check([raw.CumulativeLogsumexp(x=x, axis=axis, exclusive=exclusive, reverse=exclusive)
+             for axis in (0, 1) for exclusive in (False, True)], **CLOSE)
+    c.check(tf.nn.isotonic_regression(c.feed(floats(3, 9))), tf.nn.isotonic_regression(c.feed([3, 3, 1, 2, 1, 1])),
+            **CLOSE)
+
+
+@case
+def Rankings(c):
+    x = c.feed(np.round(floats(3, 300) * 20))
+    c.check([tf.math.top_k(x[:, :20], k, sorted=False) for k in (0, 1, 5, 19, 20)], tf.math.top_k(x, 40, sorted=False))
+    # TensorFlow runs this op only through XLA.
+    y = c.feed(floats(3, 300))
+    c.check(tf.function(lambda y: [
+        tf.math.approx_max_k(y, 4), tf.math.approx_min_k(y, 2, reduction_dimension=0),
+        tf.math.approx_max_k(y[:, :9], 2, aggregate_to_topk=False),
+        tf.math.approx_min_k(y, 3, aggregate_to_topk=False), tf.math.approx_max_k(y, 1, aggregate_to_topk=False),
+    ], jit_compile=True)(y))
+
+
+@case
+def DeterminantEdges(c):
+    x = c.feed(np.float32([np.diag(row) for row in ([1e30, 1e30, 1e-30, 1e-30], [1e-30, -1e-30, 1e30, 1e30],
+                                                    [np.inf, -1, 1, 1], [0, 1, 1, 1])]))
+    c.check(tf.linalg.det(x), tf.linalg.slogdet(x), rtol=1e-4, atol=1e-4)
+
+
+@case
+def BandedMatrices(c):
+    for make in (floats, complexes):
+        diagonals, right = c.feed(make(2, 3, 6)), c.feed(make(2, 6, 2))
+        c.check([raw.TridiagonalSolve(diagonals=diagonals, rhs=right, partial_pivoting=pivots, perturb_singular=nudges)
+                 for pivots, nudges in [(True, False), (False, False), (True, True)]],
+                raw.TridiagonalSolve(diagonals=diagonals[..., :1], rhs=right[:, :1]),
+                tf.linalg.tridiagonal_matmul(diagonals, right),
+                [raw.BandedTriangularSolve(matrix=diagonals[0], rhs=right, lower=lower, adjoint=adjoint)
+                 for lower in (True, False) for adjoint in (True, False)], rtol=1e-3, atol=1e-4)
+    c.check(raw.TridiagonalSolve(diagonals=c.feed(np.ones([3, 2])), rhs=np.ones([2, 1])))
+
+
+@case
+def SchurForms(c):
+    for x in (floats(3, 4, 4), floats(2, 5, 5, dtype=np.float64), complexes(2, 4, 4)):
+        matrix = c.feed(x)
+        values, vectors = tf.linalg.eig(matrix)
+        # The order and the phases depend on the steps that the method happens to take.
+        order = tf.argsort(tf.math.real(values) + tf.math.imag(values) / 8)
+        c.check([tf.gather(part, order, axis=-1, batch_dims=1)
+                 for part in (values, vectors / tf.sign(vectors[:, :1]), tf.linalg.eigvals(matrix))],
+                tf.linalg.sqrtm(matrix @ matrix),
+                tf.linalg.logm(tf.cast(matrix, tf.complex128) + 1j), rtol=1e-3, atol=1e-4)
+    c.check(tf.linalg.sqrtm(c.feed(np.float32([[-1, 1], [0, 4]]))), tf.linalg.eig(c.feed(floats(2, 0, 0))))
+
+
 if __name__ == "__main__":
     main()

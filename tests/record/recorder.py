@@ -86,7 +86,8 @@ class Case:
         return key
 
     def _evaluate(self, tensors, init):
-        config = tf.compat.v1.ConfigProto()
+        # Some random ops give other numbers on more threads.
+        config = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1)
         config.graph_options.rewrite_options.disable_meta_optimizer = True
         with tf.compat.v1.Session(config=config) as session:
             for op in init:

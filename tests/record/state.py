@@ -140,5 +140,12 @@ def Pipeline_shapes(c):
     v1.data.make_initializable_iterator(rows).get_next()
 
 
+@case
+def Optional_shape(c):
+    optional = ops.OptionalFromValue(components=[c.feed(floats(3), None)])
+    c.check(ops.OptionalGetValue(optional=optional, output_types=[tf.float32], output_shapes=[[3]]))
+    c.fails(ops.OptionalGetValue(optional=optional, output_types=[tf.float32], output_shapes=[[5]])[0])
+
+
 if __name__ == "__main__":
     main()

@@ -45,16 +45,17 @@ def Hash_relatives(c):
     numbers = tf.SparseTensor([[0, 0], [0, 1], [1, 0]], np.int64([5, 2**40, 7]), [2, 2])
     features = [numbers, tf.reshape(texts, [2, 2]), tf.constant([[3], [4]], tf.int64)]
     c.check(tf.sparse.cross(features, separator="+"), tf.sparse.cross_hashed(features, 1000))
-    for strong in (False, True):
+    # TensorFlow crashes on a strong hash of dense integers.
+    for strong, dense in [(False, features[1:]), (True, features[1:2])]:
         c.check(ops.SparseCrossHashed(indices=[numbers.indices], values=[numbers.values], shapes=[numbers.dense_shape],
-                                      dense_inputs=features[1:], num_buckets=1000, strong_hash=strong, salt=[1, 2]))
+                                      dense_inputs=dense, num_buckets=1000, strong_hash=strong, salt=[1, 2]))
 
 
 @case
 def Formatting(c):
     values = [np.float32([1 / 3, 1e-8, 1e20, np.inf, np.nan]), np.float64(1 / 3), np.arange(112).reshape(2, 8, 7),
               np.float16([0.1]), np.array([True, False]), np.int8([-3]), np.uint8([65]), np.zeros([2, 0]), "it's",
-              [b"a\n\"", "é".encode()], np.complex64([1 + 2.5j])]
+              np.zeros([0, 2]), [b"a\n\"", "é".encode()], np.complex64([1 + 2.5j])]
     c.check([tf.strings.format("{}", [c.feed(value)]) for value in values])
     numbers = c.feed(np.float32([-1.5, 1e7]))
     c.check(tf.as_string(numbers, 2, width=9, fill="0"), tf.as_string(numbers, scientific=True),
@@ -70,6 +71,22 @@ def Summaries(c):
              ops.AudioSummaryV2(tag="s", tensor=x / 2, sample_rate=8000.0)]
     c.check([tf.io.encode_base64(summary) for summary in parts + [ops.MergeSummary(inputs=parts)]])
     c.fails(ops.HistogramSummary(tag="h", values=1 / x))
+
+
+@case
+def Ragged_crosses(c):
+    words = tf.RaggedTensor.from_row_lengths(c.feed(TEXTS), [3, 0, 1], validate=False)
+    numbers = tf.SparseTensor([[0, 0], [0, 1], [2, 0]], c.feed(np.int64([5, 2**40, 7])), [3, 2])
+    for features in ([words, words], [c.feed(np.int64([[1], [2], [3]])), numbers, words], [numbers]):
+        c.check(tf.ragged.cross(features), tf.ragged.cross_hashed(features), tf.ragged.cross_hashed(features, 100, 7))
+
+
+@case
+def Number_spellings(c):
+    texts = c.feed(["0x10", "-0X1f", " +0x1.8p1\v", "0x.8", "1e-400", "1e400", "infinity", "010"])
+    c.check([tf.strings.to_number(texts, dtype) for dtype in (tf.float32, tf.float64)], tf.io.decode_csv(texts, [0.0]))
+    for text, dtype in [("0x", tf.float32), ("0x-1", tf.float32), ("0x10", tf.int32), ("\u22121".encode(), tf.float32)]:
+        c.fails(tf.strings.to_number(c.feed(text), dtype))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include "engine/ops/array/range.h"
 #include "engine/ops/array/rows.h"
+#include "engine/ops/math/precision.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/view.h"
@@ -111,10 +112,9 @@ void tile(Call& call, const Shape& shape)
     view.read(call.out(), input, shape);
 }
 
-/// Halves are computed as float32.
 Tensor widened(const Tensor& tensor)
 {
-    return isFloat(tensor.dtype()) && elementSize(tensor.dtype()) == 2 ? cast(tensor, DType::Float32) : tensor;
+    return cast(tensor, workingType(tensor.dtype()));
 }
 
 int64_t rangeLength(const Tensor& start, const Tensor& limit, const Tensor& delta)

@@ -1,10 +1,9 @@
 // Ops that put the same elements in another order.
 
 #include "engine/ops/array/rows.h"
-#include "engine/tensor/dispatch.h"
+#include "engine/ops/math/conjugate.h"
+#include "engine/ops/math/reduction.h"
 #include "engine/tensor/view.h"
-
-#include <bitset>
 
 namespace gs {
 namespace {
@@ -33,12 +32,7 @@ void transpose(Call& call)
 void conjugateTranspose(Call& call)
 {
     transpose(call);
-    if (!isComplex(call.out().dtype()))
-        return;
-    dispatch<Complexes>(call.out().dtype(), [&]<class T>() {
-        for (T& value : call.out().mutableValues<T>())
-            value = std::conj(value);
-    });
+    conjugate(call.out());
 }
 
 void invertPermutation(Call& call)
@@ -58,8 +52,6 @@ Shape vectorLikeInput(const Operands& in)
 {
     return in.shape(0).withRank(1);
 }
-
-using AxisSet = std::bitset<Shape::maxRank>;
 
 void reverseAxes(Call& call, const AxisSet& reversed)
 {
@@ -138,12 +130,14 @@ void roll(Call& call)
     const Ints axes(call.in(2));
     require(shifts.size() == axes.size(), "there are {} shifts for {} axes", shifts.size(), axes.size());
     Tensor result = call.in(0);
-    for (int64_t index = 0; index < axes.size() && result.size() > 0; ++index) {
-        const int axis = result.shape().axis(axes[index]);
+    std::map<int, int64_t> totals;
+    for (int64_t index = 0; index < axes.size() && result.size() > 0; ++index)
+        totals[result.shape().axis(axes[index])] += shifts[index] % result.dim(axes[index]);
+    for (const auto& [axis, shift] : totals) {
         const int64_t size = result.dim(axis);
         std::vector<int64_t> sources(size);
         std::iota(sources.begin(), sources.end(), 0);
-        std::ranges::rotate(sources, sources.begin() + (size - shifts[index] % size) % size);
+        std::ranges::rotate(sources, sources.begin() + (size - shift % size) % size);
         result = slicesAt(result, axis, sources);
     }
     call.out() = std::move(result);

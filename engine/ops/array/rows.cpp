@@ -61,6 +61,17 @@ std::vector<int64_t> firstOccurrencesOf(const T* elements, int64_t count, int64_
     return firsts;
 }
 
+/// TensorFlow hashes halves by their bits, and so tells their two zeros apart.
+Tensor comparableFloats(const Tensor& floats)
+{
+    Tensor result = cast(floats, DType::Float64);
+    if (elementSize(floats.dtype()) == sizeof(Half)) {
+        const auto isMinusZero = [](double value) { return value == 0 && std::signbit(value); };
+        std::ranges::replace_if(result.mutableValues<double>(), isMinusZero, std::numeric_limits<double>::lowest());
+    }
+    return result;
+}
+
 } // namespace
 
 void takeSlices(Tensor& result, const Tensor& source, int axis, const Ints& indices, const Shape& shape, int batchAxes)
@@ -210,7 +221,7 @@ std::vector<int64_t> firstOccurrences(const Tensor& rows)
     if (rows.dtype() == DType::String)
         return firstOccurrencesOf(rows.data<std::string>(), count, width);
     if (isFloat(rows.dtype()))
-        return firstOccurrencesOf(cast(rows, DType::Float64).data<double>(), count, width);
+        return firstOccurrencesOf(comparableFloats(rows).data<double>(), count, width);
     if (isComplex(rows.dtype()))
         return firstOccurrencesOf(cast(rows, DType::Complex128).elements<double>(), count, 2 * width);
     return firstOccurrencesOf(cast(rows, DType::Int64).data<int64_t>(), count, width);

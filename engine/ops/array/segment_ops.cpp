@@ -1,6 +1,7 @@
 // Ops that reduce the rows which share a segment id.
 
 #include "engine/ops/array/rows.h"
+#include "engine/ops/math/precision.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/view.h"
@@ -15,11 +16,9 @@ Tensor neutralValue(Combine how, DType dtype)
 {
     if (how == Combine::Add || how == Combine::Multiply)
         return cast(Tensor::scalar(how == Combine::Add ? 0 : 1), dtype);
-    if (dtype == DType::Half || dtype == DType::BFloat16) {
-        const double highest = dtype == DType::Half ? 0x1.ffcp15 : 0x1.fep127;
-        return cast(Tensor::scalar(how == Combine::SegmentMin ? highest : -highest), dtype);
-    }
-    return dispatch<Reals>(dtype, [&]<class T>() {
+    if (isFloat(dtype))
+        return cast(Tensor::scalar(how == Combine::SegmentMin ? largestFinite(dtype) : -largestFinite(dtype)), dtype);
+    return dispatch<Integers>(dtype, [&]<class T>() {
         return Tensor::scalar(how == Combine::SegmentMin ? std::numeric_limits<T>::max()
                                                          : std::numeric_limits<T>::lowest());
     });
@@ -38,12 +37,6 @@ void scaleRows(Tensor& rows, const Ints& ids, Scaling scaling)
     View eachRow;
     eachRow.addAxis(rows.dim(0), 1).addAxis(sizeOfAxes(rows.shape(), 1), 0);
     combineInto(rows, eachRow.read(cast(Tensor::from(divisors), rows.dtype()), rows.shape()), Combine::Divide);
-}
-
-/// Halves are summed as float32.
-DType workingType(DType dtype)
-{
-    return dtype == DType::Half || dtype == DType::BFloat16 ? DType::Float32 : dtype;
 }
 
 /// Sorted, unsorted and sparse segments. The sparse ones first gather their rows.

@@ -3,7 +3,7 @@
 #include "engine/io/models/messages.h"
 #include "engine/ops/files/example_layout.h"
 #include "engine/ops/files/features.h"
-#include "engine/ops/registry.h"
+#include "engine/ops/sparse/ragged.h"
 #include "proto/example.pb.h"
 
 namespace gs {
@@ -56,12 +56,10 @@ public:
             setSparse(group, index, values, steps, true);
         });
         forEachKey(group.raggedKeys, group.raggedValues, [&](const std::string& key, int index, int output) {
-            auto [values, steps] = list(key, output);
+            const auto [values, steps] = list(key, output);
             m_call.out(output) = values.values;
             setInts(group.innerSplits[index], values.splits);
-            steps.insert(steps.begin(), 0);
-            std::partial_sum(steps.begin(), steps.end(), steps.begin());
-            setInts(group.outerSplits[index], steps);
+            setInts(group.outerSplits[index], splitsOf(steps));
         });
     }
 

@@ -1,10 +1,9 @@
 // Tensors to and from raw bytes, CSV lines and serialized messages.
 
-#include "engine/io/models/messages.h"
-#include "engine/ops/registry.h"
+#include "engine/ops/files/serializing.h"
+#include "engine/ops/strings/mapping.h"
+#include "engine/ops/strings/numbers.h"
 #include "engine/tensor/dispatch.h"
-#include "engine/tensor/strings.h"
-#include "proto/graph.pb.h"
 
 namespace gs {
 namespace {
@@ -98,10 +97,9 @@ void storeField(Tensor& column, int64_t record, const std::string& field)
         if constexpr (std::is_same_v<T, std::string>) {
             column.mutableData<T>()[record] = field;
         } else {
-            // Going through double turns a float's overflow into an infinity, as in TensorFlow.
-            const auto value = parseNumber<std::conditional_t<std::is_same_v<T, float>, double, T>>(trimmed(field));
+            const std::optional<T> value = numberInText<T>(field);
             require(value.has_value(), "the field {:?} in record {} is not a valid {}", field, record, column.dtype());
-            column.mutableData<T>()[record] = static_cast<T>(*value);
+            column.mutableData<T>()[record] = *value;
         }
     });
 }
@@ -120,9 +118,10 @@ Kernel decodeCsv(const Node& node)
         }
         for (int64_t record = 0; record < call.in(0).size(); ++record) {
             const auto fields = splitter.fieldsOf(call.in(0).data<std::string>()[record]);
-            const int64_t needed = selected.empty() ? call.outputCount() : selected.back() + 1;
-            require(selected.empty() ? std::ssize(fields) == needed : std::ssize(fields) >= needed,
-                    "record {} has {} fields, but {} are expected", record, fields.size(), needed);
+            const int64_t last = selected.empty() ? call.outputCount() - 1 : selected.back();
+            require(selected.empty() ? std::ssize(fields) - 1 == last : std::ssize(fields) > last,
+                    "record {} has {} fields, but {} are expected", record, fields.size(),
+                    static_cast<uint64_t>(last) + 1);
             for (int column = 0; column < call.outputCount(); ++column) {
                 const std::string& field = fields[selected.empty() ? column : selected[column]];
                 if (!field.empty() && field != missing) {
@@ -140,20 +139,20 @@ Kernel decodeCsv(const Node& node)
 Kernel parseTensor(const Node& node)
 {
     return [dtype = node.outputTypes[0]](Call& call) {
-        const auto& bytes = call.in(0).item<std::string>();
-        tensorflow::TensorProto proto;
-        require(parseBinary(bytes, proto), "these {} bytes are not a serialized tensor", bytes.size());
-        call.out() = tensorFromProto(proto);
+        call.out() = deserialized(call.in(0).item<std::string>());
         require(call.out().dtype() == dtype, "the serialized tensor is {}, not {}", call.out().dtype(), dtype);
     };
 }
 
 void serializeTensor(Call& call)
 {
-    tensorflow::TensorProto proto;
-    tensorToProto(call.in(0), proto);
-    require(proto.ByteSizeLong() <= INT32_MAX, "a tensor of shape {} is too large to serialize", call.in(0).shape());
-    call.out() = Tensor::scalar(proto.SerializeAsString());
+    call.out() = Tensor::scalar(serialized(call.in(0)));
+}
+
+Kernel decodeCompressed(const Node& node)
+{
+    const int kind = choiceOf(node, "compression_type", {"", "ZLIB", "GZIP"});
+    return mapping([kind](const std::string& bytes) { return kind == 0 ? bytes : inflated(bytes, kind == 2); });
 }
 
 } // namespace
@@ -162,8 +161,10 @@ void addRecordOps(OpRegistry& ops)
 {
     ops.add({
         {"DecodeRaw", decodeRaw, rawShape},
+        {"DecodeCompressed", decodeCompressed, shapeOfInput()},
+        {"DecodeJSONExample", always(mapping(exampleFromJson)), shapeOfInput()},
         {"DecodeCSV", decodeCsv, shapeOfInput()},
-        {"ParseTensor", parseTensor, [](Inference&) {}},
+        {"ParseTensor", parseTensor, unknownShapes},
         {"SerializeTensor", always(serializeTensor), scalarShapes},
     });
     ops.alias("DecodeRaw", {"DecodePaddedRaw"});

@@ -129,10 +129,9 @@ void addColourOps(OpRegistry& ops)
         pixelOp("AdjustHue", turnHue),
         pixelOp("AdjustSaturation", saturate),
         {"AdjustContrast", adjustContrast, shapeOfInput()},
-        {"DrawBoundingBoxes", {}, shapeOfInput()},
+
     });
     ops.alias("AdjustContrast", {"AdjustContrastv2"});
-    ops.alias("DrawBoundingBoxes", {"DrawBoundingBoxesV2"});
 }
 
 } // namespace gs

@@ -2,6 +2,8 @@
 
 #include "engine/tensor/tensor.h"
 
+#include <cmath>
+
 namespace gs {
 
 /// Where the pixels of a resized axis lie in the original.
@@ -13,7 +15,7 @@ struct Sampling {
     }
     float position(int64_t at) const
     {
-        return usesCentres ? (static_cast<float>(at) + 0.5F) * scale() - 0.5F : static_cast<float>(at) * scale();
+        return usesCentres ? std::fma(static_cast<float>(at) + 0.5F, scale(), -0.5F) : static_cast<float>(at) * scale();
     }
     int64_t inside(float position) const { return std::min(static_cast<int64_t>(std::max(position, 0.0F)), input - 1); }
 

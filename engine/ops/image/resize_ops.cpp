@@ -115,16 +115,17 @@ struct Weighted : Resize {
     }
 };
 
+/// From a gradient and the images that were resized.
+Shape originalShape(const Operands& in)
+{
+    return merge(in.shape(1), in.shape(0).withRank(4).with(1, unknownDim).with(2, unknownDim));
+}
+
 /// The second input is the original images, or their size.
 template <WeightsFor weightsFor, bool takesSize = false>
 struct Gradient : Resize {
     using Resize::Resize;
-    static Shape shape(const Operands& in)
-    {
-        if constexpr (takesSize)
-            return Resize::shape(in);
-        return merge(in.shape(1), in.shape(0).withRank(4).with(1, unknownDim).with(2, unknownDim));
-    }
+    static Shape shape(const Operands& in) { return takesSize ? Resize::shape(in) : originalShape(in); }
     void run(Call& call, const Shape& shape) const
     {
         resampleInto(call, [&](int axis) {
@@ -140,17 +141,33 @@ struct ScaleAndTranslate : Resize {
         , antialias(node.attr<bool>("antialias"))
     {
     }
-    void run(Call& call, const Shape& shape) const
+    Weights weightsOf(const Call& call, const Sampling& sampling, int axis) const
     {
         merge(merge(call.in(2).shape(), call.in(3).shape()), {2});
-        resampleInto(call, [&](int axis) {
-            return filterWeights(sampling(call.in(0).shape(), shape, axis), filter, call.in(2).data<float>()[axis - 1],
-                                 call.in(3).data<float>()[axis - 1], antialias);
-        });
+        return filterWeights(sampling, filter, call.in(2).data<float>()[axis - 1], call.in(3).data<float>()[axis - 1],
+                             antialias);
+    }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        resampleInto(call, [&](int axis) { return weightsOf(call, sampling(call.in(0).shape(), shape, axis), axis); });
     }
 
     std::string filter;
     bool antialias;
+};
+
+struct ScaleAndTranslateGradient : ScaleAndTranslate {
+    using ScaleAndTranslate::ScaleAndTranslate;
+
+    static Shape shape(const Operands& in) { return originalShape(in); }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        resampleInto(call, [&](int axis) {
+            return reversed(weightsOf(call, sampling(shape, call.in(0).shape(), axis), axis), shape[axis]);
+        });
+    }
 };
 
 } // namespace
@@ -163,6 +180,7 @@ void addResizeOps(OpRegistry& ops)
         opFrom<Weighted<cubicWeights>>("ResizeBicubic"),
         opFrom<Weighted<areaWeights>>("ResizeArea"),
         opFrom<ScaleAndTranslate>("ScaleAndTranslate"),
+        opFrom<ScaleAndTranslateGradient>("ScaleAndTranslateGrad"),
         opFrom<Gradient<nearestWeights, true>>("ResizeNearestNeighborGrad"),
         opFrom<Gradient<linearWeights>>("ResizeBilinearGrad"),
         opFrom<Gradient<cubicWeights>>("ResizeBicubicGrad"),

@@ -23,7 +23,7 @@ struct Layout {
     Layout(const Node& node, const Operands& in, MatrixShapeRule rule)
     {
         const bool broadcasts = node.op.ends_with("TriangularSolve");
-        for (int input = 0; input < std::min(in.count(), 2); ++input) {
+        for (int input = 0; input < in.count() && input != node.inputNamed("l2_regularizer"); ++input) {
             const Shape& shape = in.shape(input);
             requireRankAtLeast(shape, 2);
             const Shape own = shape.slice(0, -2);
@@ -91,7 +91,7 @@ Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*single)(Matrix
             failOnDType(dtype);
         return [=](Call& call) {
             const Layout layout(node, call, shapes);
-            if (isComplex(dtype))
+            if (isComplex(dtype) || !real)
                 computeAll(node, layout, complex, call);
             else if (dtype == DType::Float64 || !single)
                 computeAll(node, layout, real, call);
@@ -111,6 +111,23 @@ int64_t sideOf(const Shape& matrix)
 {
     require(matrix.isCompatibleWith({matrix[1], matrix[0]}), "expected square matrices, but they are {}", matrix);
     return mergeDims(matrix[0], matrix[1]);
+}
+
+MatrixShapes sameSquare(const Node&, const std::vector<Shape>& in)
+{
+    return {Shape{sideOf(in[0]), sideOf(in[0])}};
+}
+
+MatrixShapes eigenShapes(const Node& node, const std::vector<Shape>& in)
+{
+    const int64_t side = sideOf(in[0]);
+    return {Shape{side}, node.attr<bool>("compute_v") ? std::optional(Shape{side, side}) : std::nullopt};
+}
+
+void expectConverged(Eigen::ComputationInfo outcome)
+{
+    if (outcome != Eigen::Success)
+        throw Error("the eigenvalues did not converge", "Check the matrix for NaN and Inf.");
 }
 
 int64_t shorterSide(const Shape& matrix)

@@ -25,7 +25,7 @@ struct MatrixCall {
 using MatrixShapes = std::vector<std::optional<Shape>>;
 using MatrixShapeRule = MatrixShapes (*)(const Node&, const std::vector<Shape>&);
 
-/// Without `single`, float32 is computed as float64.
+/// Without `single`, float32 is computed as float64. Without `real` too, everything is computed as complex128.
 Op matrixOp(std::string_view name, MatrixShapeRule shapes, void (*single)(MatrixCall<float>&),
             void (*real)(MatrixCall<double>&), void (*complex)(MatrixCall<Complex128>&));
 
@@ -40,6 +40,13 @@ Op matrixOp(std::string_view name, MatrixShapeRule shapes, Function function)
 int64_t sideOf(const Shape& matrix);
 /// The smaller of a matrix's sizes.
 int64_t shorterSide(const Shape& matrix);
+
+/// The rule of an op that makes one square matrix of another.
+MatrixShapes sameSquare(const Node& node, const std::vector<Shape>& in);
+/// The rule of one that gives eigenvalues and, with compute_v, eigenvectors.
+MatrixShapes eigenShapes(const Node& node, const std::vector<Shape>& in);
+
+void expectConverged(Eigen::ComputationInfo outcome);
 
 /// Throws if the diagonal of a triangular factor holds a zero.
 template <class T>

@@ -8,18 +8,11 @@
 namespace gs {
 namespace {
 
-MatrixShapes eigenShapes(const Node& node, const std::vector<Shape>& in)
-{
-    const int64_t side = sideOf(in[0]);
-    return {Shape{side}, node.attr<bool>("compute_v") ? std::optional(Shape{side, side}) : std::nullopt};
-}
-
 constexpr auto selfAdjoint = []<class T>(MatrixCall<T>& call) {
     const bool withVectors = call.node.template attr<bool>("compute_v");
     const Eigen::SelfAdjointEigenSolver<Matrix<T>> solver(
         call.in[0], withVectors ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly);
-    if (solver.info() != Eigen::Success)
-        throw Error("the eigenvalues did not converge", "Check the matrix for NaN and Inf.");
+    expectConverged(solver.info());
     call.out[0] = solver.eigenvalues().template cast<T>();
     if (withVectors)
         call.out[1] = solver.eigenvectors();

@@ -3,6 +3,7 @@
 #include "engine/ops/linalg/matmul.h"
 #include "engine/ops/math/broadcasting.h"
 #include "engine/ops/math/casting.h"
+#include "engine/ops/math/conjugate.h"
 #include "engine/ops/math/folding.h"
 
 namespace gs {
@@ -90,14 +91,6 @@ MatrixProduct productOf(const Node& node)
     if (isBatched(node))
         return MatrixProduct(node.attr<bool>("adj_x"), node.attr<bool>("adj_y"));
     return MatrixProduct(node.attr<bool>("transpose_a"), node.attr<bool>("transpose_b"));
-}
-
-void conjugate(Tensor& tensor)
-{
-    dispatch<Complexes>(tensor.dtype(), [&]<class T>() {
-        for (T& value : tensor.mutableValues<T>())
-            value = std::conj(value);
-    });
 }
 
 void expectMatrices(const Shape& left, const Shape& right)

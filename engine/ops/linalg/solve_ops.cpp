@@ -10,11 +10,6 @@
 namespace gs {
 namespace {
 
-MatrixShapes sameSquare(const Node&, const std::vector<Shape>& in)
-{
-    return {Shape{sideOf(in[0]), sideOf(in[0])}};
-}
-
 MatrixShapes scalars(const Node& node, const std::vector<Shape>& in)
 {
     sideOf(in[0]);
@@ -34,8 +29,7 @@ MatrixShapes luShapes(const Node& node, const std::vector<Shape>& in)
 template <class T>
 Eigen::PartialPivLU<Matrix<T>> invertibleFactors(MatrixCall<T>& call)
 {
-    if (call.node.attrOr("adjoint", false))
-        call.in[0].adjointInPlace();
+
     Eigen::PartialPivLU<Matrix<T>> factors(call.in[0]);
     expectInvertible(factors.matrixLU());
     return factors;
@@ -86,7 +80,50 @@ void solveTriangle(const Matrix<T>& triangle, Matrix<T>& targets)
     });
 }
 
+/// Gaussian elimination in place. For a few rows, Eigen's preparations take longer than the arithmetic.
+template <class T>
+void solveSmall(Matrix<T>& matrix, Matrix<T>& targets)
+{
+    const Eigen::Index side = matrix.rows();
+    for (Eigen::Index step = 0; step < side; ++step) {
+        T* factors = &matrix(0, step);
+        const Eigen::Index pivot =
+            std::max_element(factors + step, factors + side, [](T a, T b) { return std::abs(a) < std::abs(b); })
+            - factors;
+        std::swap(factors[step], factors[pivot]);
+        for (Eigen::Index row = step + 1; row < side && factors[step] != T(0); ++row)
+            factors[row] /= factors[step];
+        const auto eliminate = [&](T* column) {
+            std::swap(column[step], column[pivot]);
+            for (Eigen::Index row = step + 1; row < side; ++row)
+                column[row] -= factors[row] * column[step];
+        };
+        for (Eigen::Index column = step + 1; column < side; ++column)
+            eliminate(&matrix(0, column));
+        for (Eigen::Index column = 0; column < targets.cols(); ++column)
+            eliminate(&targets(0, column));
+    }
+    expectInvertible(matrix);
+    for (Eigen::Index step = side - 1; step >= 0; --step) {
+        for (Eigen::Index column = 0; column < targets.cols(); ++column) {
+            const T solved = targets(step, column) /= matrix(step, step);
+            for (Eigen::Index row = 0; row < step; ++row)
+                targets(row, column) -= matrix(row, step) * solved;
+        }
+    }
+}
+
 constexpr auto solve = []<class T>(MatrixCall<T>& call) {
+    constexpr Eigen::Index fewRows = 8;
+    if (call.node.template attr<bool>("adjoint"))
+        call.in[0].adjointInPlace();
+    if (const Eigen::Index side = call.in[0].rows(); side <= fewRows) {
+        if (call.in.size() > 1)
+            call.out[0].swap(call.in[1]);
+        else
+            call.out[0].setIdentity(side, side);
+        return solveSmall(call.in[0], call.out[0]);
+    }
     const auto factors = invertibleFactors(call);
     if (call.in.size() > 1)
         call.out[0] = factors.permutationP() * call.in[1];
@@ -112,10 +149,13 @@ constexpr auto determinant = []<class T>(MatrixCall<T>& call) {
         product = sign = static_cast<double>(factors.permutationP().determinant());
         for (const T pivot : factors.matrixLU().diagonal()) {
             product *= pivot;
-            sign *= pivot == T(0) ? T(0) : pivot / std::abs(pivot);
+            sign *= Eigen::internal::scalar_sign_op<T>()(pivot);
             logarithm += std::log(std::abs(pivot));
         }
     }
+    // The product can leave the range on its way to a determinant that is within it.
+    if (!std::isnormal(std::abs(product)))
+        product = sign * static_cast<T>(std::exp(logarithm));
     call.out.back() = Matrix<T>::Constant(1, 1, logarithm);
     call.out.front() = Matrix<T>::Constant(1, 1, call.out.size() == 1 ? product : sign);
 };

@@ -42,8 +42,14 @@ void addVariants(Call& call)
         call.out() = sumOf(call.out(), call.in(input));
 }
 
+void requireTerms(const Node& node)
+{
+    require(node.inputCount() > 0, "there is nothing to add");
+}
+
 Kernel addN(const Node& node)
 {
+    requireTerms(node);
     if (node.attr<DType>("T") == DType::Variant)
         return addVariants;
     return kernelFor<WideNumbers>(node, []<class T>() {
@@ -53,19 +59,21 @@ Kernel addN(const Node& node)
 
 void addNShape(Inference& inference)
 {
+    requireTerms(inference.node());
     mergedShapes(inference);
     inference.out().contents = inference.in(0).contents;
     if (inference.node().hasAttr("shape"))
         inference.set(0, merge(inference.out().shape, inference.node().attr<Shape>("shape")));
 }
 
+/// As in TensorFlow, a NaN counts as the total so far.
 template <class T>
 struct LogSumExpOf {
     static constexpr T identity = -std::numeric_limits<T>::infinity();
     static T combine(T a, T b)
     {
-        const T peak = larger(a, b);
-        return std::isinf(peak) ? peak : peak + std::log1p(std::exp(smaller(a, b) - peak));
+        const T peak = std::max(a, b);
+        return peak == identity ? peak : peak + std::log1p(std::exp(std::min(a, b) - peak));
     }
 };
 
@@ -74,7 +82,7 @@ template <class Fold, class T>
 void scanRows(const T* input, T* output, int64_t length, int64_t inner, int64_t step, bool exclusive)
 {
     for (int64_t at = 0; at < inner; ++at)
-        output[at] = exclusive ? Fold::identity : input[at];
+        output[at] = exclusive ? Fold::identity : Fold::combine(Fold::identity, input[at]);
     input += exclusive ? 0 : step;
     if (inner == 1) {
         T total = *output;

@@ -1,9 +1,11 @@
 // The largest values of each row.
 
 #include "engine/ops/array/operands.h"
+#include "engine/ops/math/reduction.h"
 #include "engine/ops/math/widening.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/parallel.h"
+#include "engine/tensor/view.h"
 
 namespace gs {
 namespace {
@@ -27,12 +29,13 @@ Shape topShape(const Node& node, const Operands& in)
     return input.with(-1, count);
 }
 
+constexpr auto comesFirst = [](const auto& a, const auto& b) {
+    return isAbove(a.first, b.first) || (!isAbove(b.first, a.first) && a.second < b.second);
+};
+
 template <class T>
 void findTop(const T* row, int64_t length, int64_t count, std::vector<std::pair<T, int64_t>>& best)
 {
-    const auto comesFirst = [](const auto& a, const auto& b) {
-        return isAbove(a.first, b.first) || (!isAbove(b.first, a.first) && a.second < b.second);
-    };
     const auto keepBest = [&] {
         std::nth_element(best.begin(), best.begin() + count - 1, best.end(), comesFirst);
         best.resize(count);
@@ -54,28 +57,124 @@ void findTop(const T* row, int64_t length, int64_t count, std::vector<std::pair<
     std::ranges::sort(best, comesFirst);
 }
 
+/// The same in the order that TensorFlow leaves them in: a heap.
+template <class T>
+void findTopUnsorted(const T* row, int64_t length, int64_t count, std::vector<std::pair<T, int64_t>>& best)
+{
+    best.clear();
+    for (int64_t at = 0; at <= count; ++at)
+        best.emplace_back(row[at], at);
+    std::ranges::make_heap(best, comesFirst);
+    std::ranges::pop_heap(best, comesFirst);
+    best.pop_back();
+    for (int64_t at = count + 1; at < length; ++at) {
+        if (!comesFirst(std::pair(row[at], at), best.front()))
+            continue;
+        std::ranges::pop_heap(best, comesFirst);
+        best.back() = {row[at], at};
+        std::ranges::push_heap(best, comesFirst);
+    }
+}
+
+/// The values and their int64 positions.
+template <class T>
+std::pair<Tensor, Tensor> topOfRows(const Tensor& rows, int64_t count, bool isSorted)
+{
+    const int64_t length = rows.dim(-1);
+    Tensor values(dtypeOf<T>, rows.shape().with(-1, count));
+    Tensor indices(DType::Int64, values.shape());
+    T* value = values.mutableData<T>();
+    auto* index = indices.mutableData<int64_t>();
+    const auto find = isSorted || count == length ? findTop<T> : findTopUnsorted<T>;
+    parallelFor(count ? values.size() / count : 0, length + 30.0 * count, [&](int64_t begin, int64_t end) {
+        std::vector<std::pair<T, int64_t>> best;
+        for (int64_t row = begin; row < end; ++row) {
+            find(rows.data<T>() + row * length, length, count, best);
+            for (int64_t at = 0; at < count; ++at)
+                std::tie(value[row * count + at], index[row * count + at]) = best[at];
+        }
+    });
+    return {std::move(values), std::move(indices)};
+}
+
 Kernel topK(const Node& node)
 {
     return kernelFor<Rankable>(node, [&]<class T>() {
-        return [node](Call& call) {
-            const Shape shape = topShape(node, call);
-            const int64_t count = shape[-1];
-            const int64_t length = call.in(0).dim(-1);
-            Tensor indices(DType::Int64, shape);
-            auto* index = indices.mutableData<int64_t>();
-            T* value = call.allocate(0, dtypeOf<T>, shape).template mutableData<T>();
-            parallelFor(count ? shape.size() / count : 0, length + 30.0 * count, [&](int64_t begin, int64_t end) {
-                std::vector<std::pair<T, int64_t>> best;
-                for (int64_t row = begin; row < end; ++row) {
-                    findTop(call.in(0).data<T>() + row * length, length, count, best);
-                    for (int64_t at = 0; at < count; ++at)
-                        std::tie(value[row * count + at], index[row * count + at]) = best[at];
-                }
-            });
+        return [node, isSorted = node.attr<bool>("sorted")](Call& call) {
+            const auto [values, indices] = topOfRows<T>(call.in(0), topShape(node, call)[-1], isSorted);
+            call.out(0) = values;
             castInto(call.out(1), indices, node.outputTypes[1]);
         };
     });
 }
+
+/// On a CPU, the answer is exact.
+class ApproximateTop {
+public:
+    explicit ApproximateTop(const Node& node)
+        : m_count(node.attr<int64_t>("k"))
+        , m_axis(node.attr<int64_t>("reduction_dimension"))
+        , m_wholeLength(node.attr<int64_t>("reduction_input_size_override"))
+        , m_recall(node.attr<float>("recall_target"))
+        , m_wantsLargest(node.attr<bool>("is_max_k"))
+        , m_isAggregated(node.attr<bool>("aggregate_to_topk"))
+    {
+        require(m_count >= 0 && m_recall > 0 && m_recall <= 1,
+                "k {} must not be negative, and recall_target {} must lie in (0, 1]", m_count, m_recall);
+    }
+
+    void infer(Inference& inference) const
+    {
+        for (const int output : {0, 1})
+            inference.set(output, inference.shape(0).with(m_axis, countIn(inference.shape(0))));
+    }
+
+    void run(Call& call) const
+    {
+        const Tensor& input = call.in(0);
+        const int64_t count = countIn(input.shape());
+        const AxisSplit split = splitAround(input.shape(), m_axis);
+        constexpr int64_t lastTwoSwapped[] = {0, 2, 1};
+        const Tensor rows = withAxes(input.reshaped({split.outer, split.length, split.inner}), lastTwoSwapped);
+        const auto [values, indices] = topOfRows<double>(oriented(cast(rows, DType::Float64)), count, true);
+        const Shape shape = input.shape().with(m_axis, count);
+        castInto(call.out(0), withAxes(oriented(values), lastTwoSwapped).reshaped(shape), input.dtype());
+        castInto(call.out(1), withAxes(indices, lastTwoSwapped).reshaped(shape), DType::Int32);
+    }
+
+private:
+    Tensor oriented(Tensor values) const
+    {
+        for (double& value : m_wantsLargest ? std::span<double>() : values.mutableValues<double>())
+            value = -value;
+        return values;
+    }
+
+    /// Unless they are aggregated, as many candidates come out as a TPU would keep, in whole tiles.
+    int64_t countIn(const Shape& input) const
+    {
+        const int64_t length = input[m_axis];
+        require(length == unknownDim || m_count <= length, "cannot take the top {} along axis {} of shape {}", m_count,
+                m_axis, input);
+        const int64_t tile = input.rank() == 1 ? 1024 : 128;
+        if (m_isAggregated || length <= tile)
+            return m_isAggregated ? m_count : length;
+        if (m_count <= 1 || m_recall == 1)
+            return m_count <= 1 ? tile : length;
+        const double needed = std::clamp<double>((1.0 - m_count) / std::log(m_recall), tile, length);
+        const uint64_t reduction =
+            std::min(std::bit_floor<uint64_t>(std::max(m_wholeLength, length) / static_cast<int64_t>(needed)),
+                     std::bit_ceil<uint64_t>(length / tile));
+        return reduction <= 1 ? length : static_cast<int64_t>((length - 1) / tile / reduction + 1) * tile;
+    }
+
+    int64_t m_count;
+    int64_t m_axis;
+    int64_t m_wholeLength;
+    double m_recall;
+    bool m_wantsLargest;
+    bool m_isAggregated;
+};
 
 void topShapes(Inference& inference)
 {
@@ -142,6 +241,7 @@ void addRankingOps(OpRegistry& ops)
 {
     ops.add({
         {"TopK", topK, topShapes},
+        opFrom<ApproximateTop>("ApproxTopK"),
         {"NthElement", nthElement, ruleFrom(nthShape)},
         opFrom<InTopK>("InTopK"),
     });

@@ -13,10 +13,33 @@ namespace {
 
 namespace eigen = Eigen::numext;
 
-template <double (*function)(const double&, const double&)>
-Op special(std::string_view name)
+/// In the node's own precision, as in TensorFlow, although float32 loses many digits on large arguments.
+template <class Function>
+Op special(std::string_view name, Function function)
 {
-    return binary<Types<double>, Cost::Library>(name, [](double a, double x) { return function(a, x); });
+    return binary<Floats, Cost::Library>(name, function);
+}
+
+/// Eigen 3.4.0 gives NaN once the terms underflow, and in float64 sums each term below zero, however many there are.
+template <class T>
+T zeta(T x, T q)
+{
+    constexpr T farBelowZero = -1000;
+    if (x > 1 && q > 1 && std::pow(q + 9, -x) == 0)
+        return std::pow(q, -x);
+    if (std::is_same_v<T, float> || q > farBelowZero || q == std::floor(q) || x != std::floor(x) || x <= 1
+        || std::isnan(q))
+        return eigen::zeta(x, q);
+    const T fraction = q - std::floor(q);
+    return zeta(x, fraction) + std::pow(T(-1), x) * (zeta(x, 1 - fraction) - zeta(x, 1 - q));
+}
+
+template <class T>
+T polygamma(T n, T x)
+{
+    if (n < 1 || n != std::floor(n))
+        return eigen::polygamma(n, x);
+    return std::pow(T(-1), n + 1) * std::exp(eigen::lgamma(n + 1)) * zeta(n + 1, x);
 }
 
 template <class Function, class T>
@@ -33,6 +56,31 @@ Op arrayFunction(std::string_view name, Function)
     const std::vector<UnaryLoop> loops{{runOnArray<Function, float>, DType::Float32, DType::Float32, Cost::Library},
                                        {runOnArray<Function, double>, DType::Float64, DType::Float64, Cost::Library}};
     return {name, unaryKernel(loops, nullptr), shapeOfInput()};
+}
+
+/// The modified Bessel function of order 0 or 1, times exp(-|x|).
+template <int order>
+double scaledBessel(double x)
+{
+    return order == 0 ? eigen::bessel_i0e(x) : eigen::bessel_i1e(x);
+}
+
+/// One least-squares fit serves the whole axis, to 3 parts in 10 million, so that the loop vectorises.
+template <int order>
+float scaledBessel(float x)
+{
+    const float above = 1 + std::abs(x);
+    const float u = 1 - 12 / (std::abs(x) + 6);
+    if constexpr (order == 0)
+        return math::polynomial(u, 0.440934122F, -0.0857826397F, 0.0919843838F, -0.105129212F, 0.126985252F,
+                                -0.148181781F, 0.132872745F, -0.0388785191F, -0.0900997743F, 0.113501683F,
+                                -0.0103018926F, -0.0518467985F, 0.0125289522F, 0.0171020459F, -0.00543260016F,
+                                -0.00131370302F)
+            / std::sqrt(above);
+    return math::polynomial(u, 0.469338804F, -0.129470259F, 0.100378849F, -0.0548306182F, -0.0130776288F, 0.0968361571F,
+                            -0.15293099F, 0.107221276F, 0.0332050547F, -0.105818003F, 0.0241011642F, 0.0495998487F,
+                            -0.0152077768F, -0.0166546647F, 0.00366371032F, 0.00258742273F)
+        * choose(above == std::numeric_limits<float>::infinity(), 0.0F, x / above / std::sqrt(above));
 }
 
 double normalQuantile(double p)
@@ -66,14 +114,15 @@ Shape betaShape(const Shape& a, const Shape& b, const Shape& x)
     return result;
 }
 
+template <class T>
 void incompleteBeta(Call& call)
 {
     const Shape shape = betaShape(call.in(0).shape(), call.in(1).shape(), call.in(2).shape());
     const Tensor a = repeated(call.in(0), shape);
     const Tensor b = repeated(call.in(1), shape);
     call.out() = repeated(call.in(2), shape);
-    for (int64_t at = 0; double& x : call.out().mutableValues<double>()) {
-        x = eigen::betainc(a.data<double>()[at], b.data<double>()[at], x);
+    for (int64_t at = 0; T & x : call.out().mutableValues<T>()) {
+        x = eigen::betainc(a.data<T>()[at], b.data<T>()[at], x);
         ++at;
     }
 }
@@ -88,10 +137,10 @@ void addSpecialOps(OpRegistry& ops)
         unary<Floats, Cost::Polynomial>("Ndtri", [](auto p) { return normalQuantile(p); }),
         unary<Floats, Cost::Polynomial>(
             "Erfinv", []<class T>(T x) { return normalQuantile((x + 1) / 2) / std::numbers::sqrt2_v<T>; }),
-        arrayFunction("BesselI0", [](const auto& x) { return Eigen::bessel_i0(x); }),
-        arrayFunction("BesselI0e", [](const auto& x) { return Eigen::bessel_i0e(x); }),
-        arrayFunction("BesselI1", [](const auto& x) { return Eigen::bessel_i1(x); }),
-        arrayFunction("BesselI1e", [](const auto& x) { return Eigen::bessel_i1e(x); }),
+        unary<Floats, Cost::Polynomial>("BesselI0", [](auto x) { return math::exp(std::abs(x)) * scaledBessel<0>(x); }),
+        unary<Floats, Cost::Polynomial>("BesselI0e", [](auto x) { return scaledBessel<0>(x); }),
+        unary<Floats, Cost::Polynomial>("BesselI1", [](auto x) { return math::exp(std::abs(x)) * scaledBessel<1>(x); }),
+        unary<Floats, Cost::Polynomial>("BesselI1e", [](auto x) { return scaledBessel<1>(x); }),
         arrayFunction("BesselJ0", [](const auto& x) { return Eigen::bessel_j0(x); }),
         arrayFunction("BesselJ1", [](const auto& x) { return Eigen::bessel_j1(x); }),
         arrayFunction("BesselK0", [](const auto& x) { return Eigen::bessel_k0(x); }),
@@ -100,13 +149,14 @@ void addSpecialOps(OpRegistry& ops)
         arrayFunction("BesselK1e", [](const auto& x) { return Eigen::bessel_k1e(x); }),
         arrayFunction("BesselY0", [](const auto& x) { return Eigen::bessel_y0(x); }),
         arrayFunction("BesselY1", [](const auto& x) { return Eigen::bessel_y1(x); }),
-        special<eigen::igamma<double>>("Igamma"),
-        special<eigen::igammac<double>>("Igammac"),
-        special<eigen::igamma_der_a<double>>("IgammaGradA"),
-        special<eigen::gamma_sample_der_alpha<double>>("RandomGammaGrad"),
-        special<eigen::polygamma<double>>("Polygamma"),
-        special<eigen::zeta<double>>("Zeta"),
-        {"Betainc", [](const Node& node) { return inPrecision(node, DType::Float64, incompleteBeta); },
+        special("Igamma", [](auto a, auto x) { return eigen::igamma(a, x); }),
+        special("Igammac", [](auto a, auto x) { return eigen::igammac(a, x); }),
+        special("IgammaGradA", [](auto a, auto x) { return eigen::igamma_der_a(a, x); }),
+        special("RandomGammaGrad", [](auto a, auto x) { return eigen::gamma_sample_der_alpha(a, x); }),
+        special("Polygamma", [](auto n, auto x) { return polygamma(n, x); }),
+        special("Zeta", [](auto x, auto q) { return zeta(x, q); }),
+        {"Betainc",
+         [](const Node& node) { return kernelFor<Floats>(node, []<class T>() { return incompleteBeta<T>; }); },
          [](Inference& in) { in.set(0, betaShape(in.shape(0), in.shape(1), in.shape(2))); }},
     });
 }

@@ -1,5 +1,6 @@
 // Adding a vector along the channels.
 
+#include "engine/ops/array/operands.h"
 #include "engine/ops/math/elementwise.h"
 #include "engine/ops/math/reduction.h"
 #include "engine/ops/nn/layout.h"
@@ -9,7 +10,7 @@ namespace {
 
 int channelAxis(const Shape& shape, bool channelsFirst)
 {
-    require(!shape.hasRank() || shape.rank() >= 2, "expected at least 2 axes, but the shape is {}", shape);
+    requireRankAtLeast(shape, 2);
     return channelsFirst ? 1 : -1;
 }
 

@@ -152,8 +152,7 @@ void backpropInputShape(Inference& inference)
     const Shape& gradient = inference.shape(2);
     Shape input = spec.inputShape(operandShape(inference, 0), inference.shape(1), gradient);
     input.set(0, mergeDims(input[0], gradient[0]));
-    if (input[-1] == unknownDim)
-        input.set(-1, inference.shape(1)[-2]);
+
     inference.set(0, spec.fromChannelsLast(input));
 }
 

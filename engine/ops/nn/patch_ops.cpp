@@ -46,6 +46,17 @@ Shape dilatedShape(const WindowSpec& spec, const Operands& in)
     return window.outputShape(mergeDims(window.channels, in.shape(1)[2]));
 }
 
+/// The input pixel nearest to the start of a window, which takes the gradient if no sum is finite.
+int64_t cornerOf(const Window& window, int64_t outputPixel)
+{
+    const auto& [depth, height, width] = window.axes;
+    const auto nearest = [](const WindowAxis& axis, int64_t at) {
+        return std::max<int64_t>(0, axis.start(at % axis.output));
+    };
+    const int64_t row = outputPixel / width.output;
+    return (row / height.output * height.input + nearest(height, row)) * width.input + nearest(width, outputPixel);
+}
+
 /// Calls use(outputIndex, value, operandIndices) with the first largest sum of input and filter in each window.
 template <class T, class Use>
 void forEachPeak(const WindowSpec& spec, const Call& call, const Shape& shape, Use use)
@@ -56,7 +67,7 @@ void forEachPeak(const WindowSpec& spec, const Call& call, const Shape& shape, U
     const int64_t channels = window.channels;
     for (int64_t at = 0, size = shape.size(); at < size; ++at) {
         T peak = std::numeric_limits<T>::lowest();
-        std::array<int64_t, 2> where{-1, -1};
+        std::array<int64_t, 2> where{cornerOf(window, at / channels) * channels + at % channels, at % channels};
         window.forEachTap(at / channels, [&, channel = at % channels](int64_t tap, int64_t pixel) {
             const std::array here{pixel * channels + channel, tap * channels + channel};
             if (const T sum = input[here[0]] + filter[here[1]]; sum > peak) {
@@ -89,10 +100,8 @@ Kernel dilationGradient(const Node& node)
             expectGradientShape(gradient.shape(), dilatedShape(spec, call));
             call.out() = Tensor::zeros(dtypeOf<T>, call.in(operand).shape());
             T* result = call.out().mutableData<T>();
-            forEachPeak<T>(spec, call, gradient.shape(), [&](int64_t at, T, auto where) {
-                if (where[operand] >= 0)
-                    result[where[operand]] += gradient.data<T>()[at];
-            });
+            forEachPeak<T>(spec, call, gradient.shape(),
+                           [&](int64_t at, T, auto where) { result[where[operand]] += gradient.data<T>()[at]; });
         };
     });
 }

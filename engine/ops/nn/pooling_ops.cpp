@@ -1,7 +1,7 @@
 // Max and average pooling, and their gradients.
 
 #include "engine/ops/array/operands.h"
-#include "engine/ops/math/reduction.h"
+#include "engine/ops/math/precision.h"
 #include "engine/ops/math/simd.h"
 #include "engine/ops/math/widening.h"
 #include "engine/ops/nn/sliding.h"
@@ -80,15 +80,27 @@ Kernel pooling(const Node& node, std::vector<int> images, Make make)
     });
 }
 
-void maxPool(Call& call, const Pool& pool)
+/// As in TensorFlow, a window over two axes starts from the lowest finite number of the node's `dtype`.
+template <class T>
+void maxPool(Call& call, const Pool& pool, DType dtype)
 {
     const Tensor& input = call.in(0);
     const Window window = pool.over(input.shape());
     Tensor& output = call.allocate(0, input.dtype(), pool.outputShape(window));
-    if (pool.channelWindow > 1)
-        reduceMiddle(Reduction::Max, input, {output.size(), pool.channelWindow, 1}, output);
-    else
-        maxWindows(input, window, output);
+    if (pool.channelWindow == 1)
+        return window.rank == 2 ? maxWindows(input, window, output, -largestFinite(dtype))
+                                : maxWindows(input, window, output);
+    for (const T* first = input.data<T>(); T & maximum : output.mutableValues<T>()) {
+        maximum = *std::max_element(first, first + pool.channelWindow);
+        first += pool.channelWindow;
+    }
+}
+
+Kernel maxPoolKernel(const Node& node)
+{
+    return pooling<Ordered>(node, {0}, [&]<class T>() {
+        return [dtype = node.attr<DType>("T")](Call& call, const Pool& pool) { maxPool<T>(call, pool, dtype); };
+    });
 }
 
 /// Divides each output pixel by the number of its taps that are not padding.
@@ -190,19 +202,38 @@ void forEachMaximum(const Tensor& input, const Window& window, Use use)
     });
 }
 
-/// The first order sends the gradient to the maxima, and the second fetches it from them.
-template <class T, int order>
+template <class T>
 void maxPoolGrad(Call& call, const Pool& pool)
 {
-    const Shape& input = call.in(0).shape();
-    const Window window = pool.over(input);
-    const Shape output = pool.outputShape(window);
-    expectGradientShape(call.in(2).shape(), order == 1 ? output : input);
-    call.out() = Tensor::zeros(dtypeOf<T>, order == 1 ? input : output);
+    const Window window = pool.over(call.in(0).shape());
+    expectGradientShape(call.in(2).shape(), pool.outputShape(window));
+    call.out() = Tensor::zeros(dtypeOf<T>, call.in(0).shape());
     const T* gradient = call.in(2).data<T>();
     T* result = call.out().mutableData<T>();
-    forEachMaximum<T>(cast(call.in(0), dtypeOf<T>), window, [=](int64_t outputAt, int64_t inputAt) {
-        result[order == 1 ? inputAt : outputAt] += gradient[order == 1 ? outputAt : inputAt];
+    forEachMaximum<T>(cast(call.in(0), dtypeOf<T>), window,
+                      [=](int64_t outputAt, int64_t inputAt) { result[inputAt] += gradient[outputAt]; });
+}
+
+/// Fetches the gradient from the first element of each window that equals the pool's output.
+template <class T>
+void maxPoolGradGrad(Call& call, const Pool& pool)
+{
+    const Tensor input = cast(call.in(0), dtypeOf<T>);
+    const Tensor maxima = cast(call.in(1), dtypeOf<T>);
+    const Window window = pool.over(input.shape());
+    expectGradientShape(call.in(2).shape(), input.shape());
+    call.out() = Tensor::zeros(dtypeOf<T>, merge(maxima.shape(), pool.outputShape(window)));
+    T* result = call.out().mutableData<T>();
+    forEachOutputPixel(window, [&](int64_t pixel) {
+        for (int64_t channel = 0; channel < window.channels; ++channel) {
+            const int64_t to = pixel * window.channels + channel;
+            bool isFound = false;
+            window.forEachTap(pixel, [&](int64_t, int64_t source) {
+                const int64_t from = source * window.channels + channel;
+                if (input.data<T>()[from] == maxima.data<T>()[to] && !std::exchange(isFound, true))
+                    result[to] = call.in(2).data<T>()[from];
+            });
+        }
     });
 }
 
@@ -235,11 +266,14 @@ Kernel maxPoolWithArgmax(const Node& node)
     return pooling<Ordered>(node, {0}, [&]<class T>() {
         return [withBatch = node.attr<bool>("include_batch_in_index"),
                 dtype = node.attr<DType>("Targmax")](Call& call, const Pool& pool) {
-            maxPool(call, pool);
             const Window window = pool.over(call.in(0).shape());
+            call.out() = Tensor::zeros(dtypeOf<T>, pool.outputShape(window));
+            T* maxima = call.out().mutableData<T>();
+            const T* values = call.in(0).data<T>();
             Tensor positions = Tensor::zeros(DType::Int64, call.out().shape());
             auto* position = positions.mutableData<int64_t>();
             forEachMaximum<T>(call.in(0), window, [&](int64_t outputAt, int64_t inputAt) {
+                maxima[outputAt] = values[inputAt];
                 position[outputAt] = withBatch ? inputAt : inputAt % (window.inputPixels() * window.channels);
             });
             castInto(call.out(1), positions, dtype);
@@ -286,32 +320,33 @@ int imageRank(const Node& node)
     return node.op.find("3D") == std::string_view::npos ? 4 : 5;
 }
 
-template <int order>
-Kernel maxPoolGradKernel(const Node& node)
-{
-    return pooling<Ordered>(node, {0, 2}, []<class T>() { return maxPoolGrad<T, order>; });
-}
-
 } // namespace
 
 void addPoolingOps(OpRegistry& ops)
 {
     const auto inputShape = [](Inference& in) { in.set(0, in.shape(0).withRank(imageRank(in.node()))); };
     ops.add({
-        {"MaxPool", [](const Node& node) { return pooling<Ordered>(node, {0}, []<class>() { return maxPool; }); },
-         poolShape},
+        {"MaxPool", maxPoolKernel, poolShape},
         {"AvgPool", [](const Node& node) { return pooling<Floats>(node, {0}, []<class T>() { return avgPool<T>; }); },
          poolShape},
         {"AvgPoolGrad",
          [](const Node& node) { return pooling<Floats>(node, {1}, []<class T>() { return avgPoolGrad<T>; }); },
          [](Inference& in) { in.set(0, in.asShape(0).withRank(imageRank(in.node()))); }},
-        {"MaxPoolGrad", maxPoolGradKernel<1>, inputShape},
+        {"MaxPoolGrad",
+         [](const Node& node) {
+             return pooling<Ordered>(node, {0, 2}, []<class T>() { return maxPoolGrad<T>; });
+         },
+         inputShape},
         {"MaxPool3DGrad",
          [](const Node& node) {
              return pooling<Floats>(node, {0, 2}, []<class T>() { return maxPool3DGrad<T>; });
          },
          inputShape},
-        {"MaxPoolGradGrad", maxPoolGradKernel<2>, poolShape},
+        {"MaxPoolGradGrad",
+         [](const Node& node) {
+             return pooling<Ordered>(node, {0, 1, 2}, []<class T>() { return maxPoolGradGrad<T>; });
+         },
+         poolShape},
         {"MaxPoolWithArgmax", maxPoolWithArgmax, poolShape},
         {"MaxPoolGradWithArgmax", maxPoolGradWithArgmax, inputShape},
     });

@@ -106,6 +106,7 @@ public:
         const Shape state{x[-2], in(1).shape().withRank(2)[1]};
         expectShape(in(1), state, "cs_prev");
         expectShape(in(2), state, "h_prev");
+        expectShape(in(7), {4 * state[1]}, "the bias");
         const int64_t steps = m_first ? call.in(0).toInt() : 1;
         require(!m_first || (steps >= 0 && steps <= x[0]), "seq_len_max {} does not fit x of shape {}", steps, x);
         for (int output = 0; output < LstmOutputCount; ++output)
@@ -220,23 +221,10 @@ void cudnnShapes(Inference& inference)
         inference.set(2, {});
 }
 
-/// Each output is the gradient of one of these inputs.
-ShapeRule gradientsOf(std::vector<int> inputs)
+void cudnnGradientShapes(Inference& inference)
 {
-    return [inputs = std::move(inputs)](Inference& inference) {
-        for (int output = 0; output < inference.outputCount(); ++output)
-            inference.set(output, inference.shape(inputs[output]));
-    };
-}
-
-/// The same, but one output belongs to all the gates, side by side.
-ShapeRule cellGradientsOf(std::vector<int> inputs, int gatesOutput, int gates)
-{
-    return [=, rule = gradientsOf(std::move(inputs))](Inference& inference) {
-        rule(inference);
-        const Shape state = inference.shape(1).withRank(2);
-        inference.set(gatesOutput, state.with(1, multiplyDims(state[1], gates)));
-    };
+    for (int output = 0; output < inference.outputCount(); ++output)
+        inference.set(output, inference.shape(output));
 }
 
 } // namespace
@@ -250,14 +238,11 @@ void addRecurrentOps(OpRegistry& ops)
         {"GRUBlockCell", [](const Node& node) { return kernelFor<Single>(node, []<class>() { return Gru(); }); },
          gruShapes},
         {"CudnnRNN", {}, cudnnShapes},
-        {"CudnnRNNBackprop", {}, gradientsOf({0, 1, 2, 3})},
-        {"LSTMBlockCellGrad", {}, cellGradientsOf({1, 1, 4, 5, 6}, 1, 4)},
-        {"GRUBlockCellGrad", {}, cellGradientsOf({0, 1, 1, 1}, 3, 2)},
-        {"BlockLSTMGrad", {}, gradientsOf({1, 2, 3, 4, 5, 6, 7, 8})},
+        {"CudnnRNNBackprop", {}, cudnnGradientShapes},
         {"CudnnRNNParamsSize", {}, [](Inference& inference) { inference.set(0, {1}); }},
     });
     ops.alias("LSTMBlockCell", {"BlockLSTM", "BlockLSTMV2"});
-    ops.alias("BlockLSTMGrad", {"BlockLSTMGradV2"});
+
     ops.alias("CudnnRNN", {"CudnnRNNV2", "CudnnRNNV3"});
     ops.alias("CudnnRNNBackprop", {"CudnnRNNBackpropV2", "CudnnRNNBackpropV3"});
 }

@@ -19,6 +19,7 @@ struct Row {
     int64_t pixels;
     int64_t inputStep; ///< Between output pixels.
     int64_t channels;
+    T start; ///< Of each total.
 };
 
 template <class T, int lanes>
@@ -35,7 +36,7 @@ void foldTile(const Row<T>& row, int64_t pixel, int64_t channel)
     Vector totals[pixels];
 #pragma GCC unroll 8
     for (int at = 0; at < pixels; ++at)
-        totals[at] = Vector{} + (fold == Fold::Max ? MaxOf<T>::identity : T(0));
+        totals[at] = Vector{} + row.start;
     int64_t weightAt = channel;
     for (const int64_t tap : row.taps) {
         Vector weight{};
@@ -47,7 +48,7 @@ void foldTile(const Row<T>& row, int64_t pixel, int64_t channel)
             Vector value;
             std::memcpy(&value, input + tap + at * row.inputStep, sizeof value);
             if constexpr (fold == Fold::Max)
-                totals[at] = (totals[at] < value) | (value != value) ? value : totals[at];
+                totals[at] = totals[at] < value ? value : totals[at];
             else
                 totals[at] += fold == Fold::Weighted ? value * weight : value;
         }
@@ -140,14 +141,13 @@ private:
 };
 
 template <Fold fold, class T>
-void slide(const Tensor& input, const T* weights, const Window& window, Tensor& output)
+void slide(const Tensor& input, const T* weights, const Window& window, Tensor& output, T start = 0)
 {
     if (output.size() == 0)
         return;
     const int64_t channels = output.dim(-1);
     const int64_t pixels = window.axes[2].output;
-    const PaddedRows rows(input, window, Tensor::scalar(fold == Fold::Max ? MaxOf<T>::identity : T(0)),
-                          channels / window.channels);
+    const PaddedRows rows(input, window, Tensor::scalar(start), channels / window.channels);
     constexpr int lanes = 32 / sizeof(T);
     const auto foldRow = channels >= lanes ? rowFolder<fold, T, lanes>(pixels) : rowFolder<fold, T, 1>(pixels);
     T* result = output.mutableData<T>();
@@ -157,7 +157,7 @@ void slide(const Tensor& input, const T* weights, const Window& window, Tensor& 
         for (int64_t row = begin; row < end; ++row) {
             const std::span<const int64_t> taps = band.moveTo(row);
             foldRow({band.tensor().data<T>(), weights, result + row * pixels * channels, taps, pixels,
-                     window.axes[2].stride * channels, channels});
+                     window.axes[2].stride * channels, channels, start});
         }
     });
 }
@@ -174,10 +174,12 @@ void sumWindows(const Tensor& input, const Window& window, Tensor& output)
     dispatch<Floats>(input.dtype(), [&]<class T>() { slide<Fold::Sum, T>(input, nullptr, window, output); });
 }
 
-void maxWindows(const Tensor& input, const Window& window, Tensor& output)
+void maxWindows(const Tensor& input, const Window& window, Tensor& output, double least)
 {
-    dispatch<Types<float, double, int64_t>>(input.dtype(),
-                                            [&]<class T>() { slide<Fold::Max, T>(input, nullptr, window, output); });
+    dispatch<Types<float, double, int64_t>>(input.dtype(), [&]<class T>() {
+        const T start = std::is_integral_v<T> ? MaxOf<T>::identity : static_cast<T>(least);
+        slide<Fold::Max, T>(input, nullptr, window, output, start);
+    });
 }
 
 } // namespace gs

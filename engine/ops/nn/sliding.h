@@ -10,7 +10,8 @@ namespace gs {
 void convolveDepthwise(const Tensor& input, const Tensor& filter, const Window& window, Tensor& output);
 /// For float32 and float64.
 void sumWindows(const Tensor& input, const Window& window, Tensor& output);
-/// For float32, float64 and int64.
-void maxWindows(const Tensor& input, const Window& window, Tensor& output);
+/// For float32, float64 and int64. NaNs are passed over, and no float comes out below `least`.
+void maxWindows(const Tensor& input, const Window& window, Tensor& output,
+                double least = -std::numeric_limits<double>::infinity());
 
 } // namespace gs

@@ -165,12 +165,49 @@ private:
     Range<Tensor> m_fixed;
 };
 
+/// The gradient passes where the input lies within its range, and the range gets none.
+template <class T>
+void roundTripGradient(Call& call, int64_t axis)
+{
+    const Shape shape = merge(call.in(0).shape(), call.in(1).shape());
+    const AxisSplit split = channelsOf(shape, axis, call.in(2), call.in(3));
+    T* result = call.allocate(0, dtypeOf<T>, shape).template mutableData<T>();
+    mapChannels(call.in(1).data<T>(), split, result, [&](int64_t channel) {
+        return [min = call.in(2).data<T>()[channel], max = call.in(3).data<T>()[channel]](T x) {
+            return T(x >= min && x <= max);
+        };
+    });
+    for (const T gradient : call.in(0).values<T>())
+        *result++ *= gradient;
+    for (const int end : {1, 2})
+        call.out(end) = Tensor::zeros(dtypeOf<T>, axis == -1 ? Shape() : Shape{split.length});
+}
+
+Kernel roundTripGradientKernel(const Node& node)
+{
+    return kernelFor<Floats>(node, [&]<class T>() {
+        return [axis = node.attr<int64_t>("axis")](Call& call) { roundTripGradient<T>(call, axis); };
+    });
+}
+
+void roundTripGradientShapes(Inference& inference)
+{
+    inference.set(0, merge(inference.shape(0), inference.shape(1)));
+    const Shape range =
+        merge(inference.shape(2), inference.shape(3)).withRank(inference.node().attr<int64_t>("axis") != -1);
+    inference.set(1, range);
+    inference.set(2, range);
+}
+
 } // namespace
 
 void addFakeQuantizeOps(OpRegistry& ops)
 {
-    ops.add(
-        {opFrom<FakeQuant>("FakeQuantWithMinMaxArgs"), {"QuantizeAndDequantize", typed<RoundTrip>, shapeOfInput()}});
+    ops.add({
+        opFrom<FakeQuant>("FakeQuantWithMinMaxArgs"),
+        {"QuantizeAndDequantize", typed<RoundTrip>, shapeOfInput()},
+        {"QuantizeAndDequantizeV4Grad", roundTripGradientKernel, roundTripGradientShapes},
+    });
     ops.alias("FakeQuantWithMinMaxArgs",
               {"FakeQuantWithMinMaxArgsGradient", "FakeQuantWithMinMaxVars", "FakeQuantWithMinMaxVarsGradient",
                "FakeQuantWithMinMaxVarsPerChannel", "FakeQuantWithMinMaxVarsPerChannelGradient"});

@@ -92,6 +92,14 @@ struct Dequantize : Conversion {
     void run(Call& call) const
     {
         Tensor result = cast(call.in(0), DType::Float32);
+        vectorised<convert>()(this, &call, &result);
+        castInto(call.out(), result, dtype);
+    }
+
+    static void convert(const Dequantize* self, const Call* call, Tensor* result) { self->toFloats(*call, *result); }
+
+    void toFloats(const Call& call, Tensor& result) const
+    {
         auto* values = result.mutableData<float>();
         const auto lowest = static_cast<float>(levels.lowest);
         mapChannels(values, channelsOf(result.shape(), axis, call.in(1), call.in(2)), values, [&](int64_t channel) {
@@ -107,34 +115,10 @@ struct Dequantize : Conversion {
             } else if (mode == Mode::MinFirst) {
                 base -= std::exchange(origin, 0.0F) * step;
             }
-            return [=](float level) { return (level - origin) * step + base; };
+            return [=](float level) { return std::fma(level - origin, step, base); };
         });
-        castInto(call.out(), result, dtype);
     }
 };
-
-/// The values have the shape that `op`'s rule gives, and the ends of their range are scalars.
-Op shapedLike(std::string_view name, std::string_view op)
-{
-    return {name, {}, [op](Inference& inference) {
-                opRegistry().find(op)->shape(inference);
-                for (int output = 1; output < inference.outputCount(); ++output)
-                    inference.set(output, {});
-            }};
-}
-
-void concatShapes(Inference& inference)
-{
-    std::vector<const Fact*> inputs;
-    for (int input = 0; input <= inference.inputCount() / 3; ++input)
-        inputs.push_back(&inference.in(input));
-    Node concat = inference.node();
-    concat.op = "Concat";
-    scalarShapes(inference);
-    inference.set(0, Shape::unknown());
-    Inference values(concat, inputs, {&inference.out(), 1});
-    opRegistry().find(concat.op)->shape(values);
-}
 
 } // namespace
 
@@ -143,21 +127,7 @@ void addQuantizeOps(OpRegistry& ops)
     ops.add({
         opFrom<Quantize>("QuantizeV2"),
         opFrom<Dequantize>("Dequantize"),
-        {"RequantizationRange", {}, scalarShapes},
-        {"QuantizedConcat", {}, concatShapes},
-        shapedLike("Requantize", "Relu"),
-        shapedLike("QuantizedAdd", "Add"),
-        shapedLike("QuantizedConv2D", "Conv2D"),
-        shapedLike("QuantizedMatMul", "MatMul"),
-        shapedLike("QuantizedMaxPool", "MaxPool"),
-        shapedLike("QuantizedReshape", "Reshape"),
-        shapedLike("QuantizedResizeBilinear", "ResizeBilinear"),
     });
-    ops.alias("Requantize",
-              {"QuantizeDownAndShrinkRange", "QuantizedBiasAdd", "QuantizedRelu", "QuantizedRelu6", "QuantizedReluX",
-               "QuantizedInstanceNorm", "QuantizedBatchNormWithGlobalNormalization"});
-    ops.alias("QuantizedAdd", {"QuantizedMul"});
-    ops.alias("QuantizedMaxPool", {"QuantizedAvgPool"});
 }
 
 } // namespace gs

@@ -14,8 +14,6 @@ namespace {
 
 template <class T>
 constexpr int wordsIn = sizeof(T) / sizeof(uint32_t);
-template <class T>
-using Group = std::array<T, 4 / wordsIn<T>>;
 
 uint64_t joinWords(uint32_t low, uint32_t high)
 {
@@ -97,6 +95,41 @@ double RandomWords::uniform()
     return uniformFrom<double>(words);
 }
 
+float RandomWords::uniformFloat()
+{
+    const uint32_t word = (*this)();
+    return uniformFrom<float>(&word);
+}
+
+void RandomWords::shuffle(std::span<int64_t> values)
+{
+    for (size_t at = 0; at + 1 < values.size(); ++at)
+        std::swap(values[at], values[at + (*this)() % (values.size() - at)]);
+}
+
+template <class T>
+Group<T> uniformGroup(const Philox::Block& words)
+{
+    Group<T> values;
+    for (size_t at = 0; at < values.size(); ++at)
+        values[at] = uniformFrom<T>(&words[at * wordsIn<T>]);
+    return values;
+}
+
+template <class T>
+Group<T> normalGroup(const Philox::Block& words)
+{
+    Group<T> values;
+    for (size_t at = 0; at < values.size(); at += 2)
+        std::ranges::copy(boxMuller<T>(&words[at * wordsIn<T>]), &values[at]);
+    return values;
+}
+
+template Group<float> uniformGroup(const Philox::Block&);
+template Group<double> uniformGroup(const Philox::Block&);
+template Group<float> normalGroup(const Philox::Block&);
+template Group<double> normalGroup(const Philox::Block&);
+
 Tensor uniformFloats(const Philox& stream, DType dtype, const Shape& shape)
 {
     // A half's shorter fraction takes the lowest bits.
@@ -106,10 +139,7 @@ Tensor uniformFloats(const Philox& stream, DType dtype, const Shape& shape)
             Philox::Block words = stream.block(group);
             for (uint32_t& word : words)
                 word <<= shift;
-            Group<T> values;
-            for (size_t at = 0; at < values.size(); ++at)
-                values[at] = uniformFrom<T>(&words[at * wordsIn<T>]);
-            return values;
+            return uniformGroup<T>(words);
         });
     });
 }
@@ -117,13 +147,7 @@ Tensor uniformFloats(const Philox& stream, DType dtype, const Shape& shape)
 Tensor normalFloats(const Philox& stream, DType dtype, const Shape& shape)
 {
     return floatsOf(dtype, [&]<class T>() {
-        return fromGroups<T>(dtypeOf<T>, shape, 60, [&](int64_t group) {
-            const Philox::Block words = stream.block(group);
-            Group<T> values;
-            for (size_t at = 0; at < values.size(); at += 2)
-                std::ranges::copy(boxMuller<T>(&words[at * wordsIn<T>]), &values[at]);
-            return values;
-        });
+        return fromGroups<T>(dtypeOf<T>, shape, 60, [&](int64_t group) { return normalGroup<T>(stream.block(group)); });
     });
 }
 

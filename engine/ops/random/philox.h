@@ -21,18 +21,23 @@ struct Philox {
     uint64_t counterHigh = 0;
 };
 
-/// A stream's words one at a time. It suits the distributions in <random>.
+/// The floats, or the doubles, that one block gives.
+template <class T>
+using Group = std::array<T, sizeof(Philox::Block) / sizeof(T)>;
+
+template <class T>
+Group<T> uniformGroup(const Philox::Block& words);
+template <class T>
+Group<T> normalGroup(const Philox::Block& words);
+
+/// A stream's words one at a time.
 class RandomWords {
 public:
-    using result_type = uint32_t;
-
     explicit RandomWords(const Philox& stream)
         : m_stream(stream)
     {
     }
 
-    static constexpr uint32_t min() { return 0; }
-    static constexpr uint32_t max() { return ~0U; }
     uint32_t operator()()
     {
         if (m_taken % 4 == 0)
@@ -41,6 +46,12 @@ public:
     }
     /// In [0, 1).
     double uniform();
+    float uniformFloat();
+
+    /// The next four words.
+    Philox::Block block() { return {(*this)(), (*this)(), (*this)(), (*this)()}; }
+
+    void shuffle(std::span<int64_t> values);
 
 private:
     Philox m_stream;

@@ -8,8 +8,6 @@
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/parallel.h"
 
-#include <random>
-
 namespace gs {
 namespace {
 
@@ -56,43 +54,6 @@ struct UniformInt : Sample {
         });
     }
 };
-
-/// A distribution with one parameter, sampled `shape` times for each of its values.
-struct SamplePerParameter : Sample {
-    SamplePerParameter(const Node& node, double (*sample)(RandomWords&, double))
-        : Sample(node)
-        , sample(sample)
-    {
-    }
-
-    Shape shape(const Operands& in) const { return in.asShape(0) + in.shape(1); }
-
-    void run(Call& call, const Shape& shape) const
-    {
-        source.draw(call, [&](const Philox& stream) {
-            const Tensor parameters = cast(call.in(1), DType::Float64);
-            Tensor result(DType::Float64, shape);
-            RandomWords words(stream);
-            int64_t at = 0;
-            for (double& value : result.mutableValues<double>())
-                value = sample(words, parameters.data<double>()[at++ % parameters.size()]);
-            return cast(result, dtype);
-        });
-    }
-
-    double (*sample)(RandomWords&, double);
-};
-
-double sampleGamma(RandomWords& words, double alpha)
-{
-    return alpha > 0 && std::isfinite(alpha) ? std::gamma_distribution<double>(alpha)(words) : NAN;
-}
-
-double samplePoisson(RandomWords& words, double rate)
-{
-    require(rate >= 0 && rate < 1e18, "a Poisson rate cannot be {}", rate);
-    return rate == 0 ? 0 : static_cast<double>(std::poisson_distribution<int64_t>(rate)(words));
-}
 
 struct Multinomial : Sample {
     using Sample::Sample;
@@ -147,18 +108,11 @@ struct Shuffle : Sample {
                 return call.in(0);
             std::vector<int64_t> order(shape[0]);
             std::iota(order.begin(), order.end(), 0);
-            RandomWords words(stream);
-            for (size_t at = 0; at + 1 < order.size(); ++at)
-                std::swap(order[at], order[at + words() % (order.size() - at)]);
+            RandomWords(stream).shuffle(order);
             return slicesAt(call.in(0), 0, order);
         });
     }
 };
-
-Shape requestedShape(const Operands& in)
-{
-    return in.asShape(0);
-}
 
 } // namespace
 
@@ -170,25 +124,21 @@ void addRandomOps(OpRegistry& ops)
         opFrom<Sample>("TruncatedNormal", truncatedNormalFloats),
         opFrom<Sample>("StatelessRandomUniformFullInt", uniformBits),
         opFrom<UniformInt>("RandomUniformInt"),
-        opFrom<SamplePerParameter>("RandomGamma", sampleGamma),
-        opFrom<SamplePerParameter>("RandomPoissonV2", samplePoisson),
         opFrom<Multinomial>("Multinomial"),
         opFrom<Shuffle>("RandomShuffle"),
-        {"ParameterizedTruncatedNormal", {}, ruleFrom(requestedShape)},
+
     });
     ops.alias("RandomUniform", {"StatelessRandomUniform", "StatelessRandomUniformV2", "StatefulUniform"});
     ops.alias(
         "RandomStandardNormal",
         {"StatelessRandomNormal", "StatelessRandomNormalV2", "StatefulStandardNormal", "StatefulStandardNormalV2"});
     ops.alias("TruncatedNormal", {"StatelessTruncatedNormal", "StatelessTruncatedNormalV2", "StatefulTruncatedNormal"});
-    ops.alias("StatelessRandomUniformFullInt", {"StatelessRandomUniformFullIntV2", "StatefulUniformFullInt"});
+    ops.alias("StatelessRandomUniformFullInt",
+              {"StatelessRandomUniformFullIntV2", "StatefulUniformFullInt", "NonDeterministicInts"});
     ops.alias("RandomUniformInt", {"StatelessRandomUniformInt", "StatelessRandomUniformIntV2", "StatefulUniformInt"});
-    ops.alias("RandomPoissonV2", {"RandomPoisson"});
+
     ops.alias("Multinomial", {"StatelessMultinomial"});
     ops.alias("RandomShuffle", {"StatelessShuffle"});
-    ops.alias("ParameterizedTruncatedNormal",
-              {"StatelessParameterizedTruncatedNormal", "StatelessRandomBinomial", "StatelessRandomGammaV2",
-               "StatelessRandomGammaV3", "StatelessRandomPoisson"});
 }
 
 } // namespace gs

@@ -2,6 +2,7 @@
 
 #include "engine/ops/array/operands.h"
 #include "engine/ops/random/stream_source.h"
+#include "engine/ops/random/unigrams.h"
 
 #include <unordered_set>
 
@@ -18,10 +19,11 @@ void samplerShapes(Inference& inference)
 
 class Sampler {
 public:
-    enum class Kind { Uniform, LogUniform, All };
+    enum class Kind { Uniform, LogUniform, All, Unigram };
 
     Sampler(const Node& node, Kind kind)
-        : m_source(node)
+        : m_node(node)
+        , m_source(node)
         , m_kind(kind)
         , m_count(node.attr<int64_t>("num_sampled"))
         , m_trueCount(node.attr<int64_t>("num_true"))
@@ -32,10 +34,10 @@ public:
                 m_count, m_range);
     }
 
-    void infer(Inference& inference) const { samplerShapes(inference); }
-
-    void run(Call& call) const
+    void operator()(Call& call)
     {
+        if (m_kind == Kind::Unigram && !m_unigrams)
+            m_unigrams.emplace(m_node, call.environment());
         require(call.in(0).shape().withRank(2)[1] == m_trueCount, "num_true is {}, but the true classes have shape {}",
                 m_trueCount, call.in(0).shape());
         Ints(call.in(0)).requireBelow(m_range, "class");
@@ -45,9 +47,11 @@ public:
             std::unordered_set<int64_t> used;
             Tensor classes(DType::Int64, {m_count});
             for (int64_t& picked : classes.mutableValues<int64_t>()) {
-                do
+                do {
+                    require((tries - spareTries) / m_count < triesPerClass,
+                            "{} tries found only {} of {} different classes", tries, used.size(), m_count);
                     picked = pick(words, tries++);
-                while (m_isUnique && !used.insert(picked).second);
+                } while (m_isUnique && !used.insert(picked).second);
             }
             return classes;
         });
@@ -56,27 +60,41 @@ public:
     }
 
 private:
+    /// Classes that are never picked must not keep a search for different ones going for ever.
+    static constexpr int64_t triesPerClass = 1000;
+    static constexpr int64_t spareTries = 10'000'000;
+
     int64_t pick(RandomWords& words, int64_t number) const
     {
         if (m_kind == Kind::LogUniform)
             return (static_cast<int64_t>(std::exp(words.uniform() * std::log1p(m_range))) - 1) % m_range;
+        if (m_unigrams)
+            return m_unigrams->pick(words);
         if (m_kind == Kind::All)
             return number;
         const uint64_t low = words();
         return static_cast<int64_t>((uint64_t{words()} << 32 | low) % m_range);
     }
 
+    double chanceOf(int64_t id) const
+    {
+        if (m_unigrams)
+            return m_unigrams->chanceOf(id);
+        return m_kind == Kind::LogUniform ? std::log1p(1 / (id + 1.0)) / std::log1p(m_range) : 1.0 / m_range;
+    }
+
     Tensor expectedCounts(const Tensor& classes, int64_t tries) const
     {
         Tensor counts(DType::Float32, classes.shape());
-        std::ranges::transform(classes.values<int64_t>(), counts.mutableData<float>(), [&](double id) {
-            const double chance =
-                m_kind == Kind::LogUniform ? std::log1p(1 / (id + 1)) / std::log1p(m_range) : 1.0 / m_range;
+        std::ranges::transform(classes.values<int64_t>(), counts.mutableData<float>(), [&](int64_t id) {
+            const double chance = chanceOf(id);
             return static_cast<float>(tries == m_count ? chance * m_count : -std::expm1(tries * std::log1p(-chance)));
         });
         return counts;
     }
 
+    Node m_node;
+    std::optional<Unigrams> m_unigrams;
     StreamSource m_source;
     Kind m_kind;
     int64_t m_count;
@@ -84,6 +102,11 @@ private:
     int64_t m_range;
     bool m_isUnique;
 };
+
+Op sampler(std::string_view name, Sampler::Kind kind)
+{
+    return {name, [kind](const Node& node) { return Sampler(node, kind); }, samplerShapes};
+}
 
 void accidentalHits(Call& call)
 {
@@ -111,14 +134,14 @@ void accidentalHits(Call& call)
 void addSamplerOps(OpRegistry& ops)
 {
     ops.add({
-        opFrom<Sampler>("UniformCandidateSampler", Sampler::Kind::Uniform),
-        opFrom<Sampler>("LogUniformCandidateSampler", Sampler::Kind::LogUniform),
-        opFrom<Sampler>("AllCandidateSampler", Sampler::Kind::All),
-        {"FixedUnigramCandidateSampler", {}, samplerShapes},
+        sampler("UniformCandidateSampler", Sampler::Kind::Uniform),
+        sampler("LogUniformCandidateSampler", Sampler::Kind::LogUniform),
+        sampler("AllCandidateSampler", Sampler::Kind::All),
+        sampler("FixedUnigramCandidateSampler", Sampler::Kind::Unigram),
+        {"LearnedUnigramCandidateSampler", {}, samplerShapes},
         {"ComputeAccidentalHits", always(accidentalHits), ruleFrom(anyVector)},
     });
-    ops.alias("FixedUnigramCandidateSampler",
-              {"LearnedUnigramCandidateSampler", "ThreadUnsafeUnigramCandidateSampler"});
+    ops.alias("LearnedUnigramCandidateSampler", {"ThreadUnsafeUnigramCandidateSampler"});
 }
 
 } // namespace gs

@@ -85,13 +85,14 @@ StreamSource::StreamSource(const Node& node)
 {
 }
 
-void StreamSource::draw(const Call& call, const std::function<Tensor(const Philox&)>& make) const
+void StreamSource::draw(const Call& call, const std::function<Tensor(const Philox&)>& make,
+                        std::optional<int64_t> reserved) const
 {
     if (m_algorithmInput >= 0)
         requirePhilox(call.in(m_algorithmInput));
     call.out() = make(streamIn(call));
     if (m_usesGenerator)
-        advanceGenerator(call, call.out().size());
+        advanceGenerator(call, reserved.value_or(call.out().size()));
 }
 
 Philox StreamSource::streamIn(const Call& call) const

@@ -10,8 +10,10 @@ class StreamSource {
 public:
     explicit StreamSource(const Node& node);
 
-    /// Sets output 0 to what `make` draws from this execution's stream.
-    void draw(const Call& call, const std::function<Tensor(const Philox&)>& make) const;
+    /// Sets output 0 to what `make` draws from this execution's stream. A generator then moves on by room for
+    /// `reserved` values, or else for those of the output.
+    void draw(const Call& call, const std::function<Tensor(const Philox&)>& make,
+              std::optional<int64_t> reserved = {}) const;
 
 private:
     Philox streamIn(const Call& call) const;

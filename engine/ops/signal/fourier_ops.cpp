@@ -1,6 +1,6 @@
 // Fourier transforms over the last one to three axes.
 
-#include "engine/ops/registry.h"
+#include "engine/ops/array/operands.h"
 #include "engine/ops/signal/fourier.h"
 #include "engine/tensor/view.h"
 
@@ -12,16 +12,11 @@ int transformedAxes(const Node& node)
     return node.op.ends_with("3D") ? 3 : node.op.ends_with("2D") ? 2 : 1;
 }
 
-void expectAxes(const Shape& shape, int axes)
-{
-    require(!shape.hasRank() || shape.rank() >= axes, "expected at least {} axes, but the shape is {}", axes, shape);
-}
-
 template <Direction direction>
 Kernel complexTransform(const Node& node)
 {
     return [axes = transformedAxes(node)](Call& call) {
-        expectAxes(call.in(0).shape(), axes);
+        requireRankAtLeast(call.in(0).shape(), axes);
         call.out() = call.take(0);
         for (int axis = -axes; axis < 0; ++axis)
             transformAxis(call.out(), axis, direction);
@@ -36,7 +31,7 @@ Shape halved(const Shape& lengths)
 
 Shape resultShape(const Shape& input, const Shape& lengths, int axes, Direction direction)
 {
-    expectAxes(input, axes);
+    requireRankAtLeast(input, axes);
     require(lengths.rank() == axes || !lengths.hasRank(), "fft_length {} must have {} entries", lengths, axes);
     return input.slice(0, -axes) + (direction == Direction::Forward ? halved(lengths) : lengths).withRank(axes);
 }

@@ -15,6 +15,22 @@ inline std::vector<int64_t> checkedSplits(const Tensor& tensor, int64_t count)
     return splits;
 }
 
+/// The first `count` inputs are splits, from the outermost axis in, and the next holds the values.
+inline std::vector<std::vector<int64_t>> nestedSplits(const Call& call, int count)
+{
+    std::vector<std::vector<int64_t>> levels;
+    for (int level = 0; level < count; ++level)
+        levels.push_back(checkedSplits(call.in(level), call.in(level + 1).dim(0) - (level + 1 < count)));
+    return levels;
+}
+
+inline std::vector<int64_t> splitsOf(std::span<const int64_t> lengths)
+{
+    std::vector<int64_t> splits(lengths.size() + 1);
+    std::partial_sum(lengths.begin(), lengths.end(), splits.begin() + 1);
+    return splits;
+}
+
 /// An axis of a dense tensor, as a ragged one whose rows are all equally long.
 inline std::vector<int64_t> evenSplits(const Shape& shape, int axis)
 {

@@ -12,16 +12,6 @@ namespace {
 
 using Splits = std::vector<int64_t>;
 
-/// The first `count` inputs are splits, from the outermost axis in, and the next holds the values.
-std::vector<Splits> nestedSplits(const Call& call, int count)
-{
-    require(count > 0, "a ragged tensor needs row splits");
-    std::vector<Splits> levels;
-    for (int level = 0; level < count; ++level)
-        levels.push_back(checkedSplits(call.in(level), call.in(level + 1).dim(0) - (level + 1 < count)));
-    return levels;
-}
-
 int64_t longestRow(const Splits& splits)
 {
     int64_t longest = 0;
@@ -33,6 +23,7 @@ int64_t longestRow(const Splits& splits)
 /// The smallest dense shape that holds the ragged axes.
 Shape boundingShape(const std::vector<Splits>& levels)
 {
+    require(!levels.empty(), "a ragged tensor needs row splits");
     Shape shape{std::ssize(levels[0]) - 1};
     for (const Splits& splits : levels)
         shape.append(longestRow(splits));
@@ -186,6 +177,7 @@ void gather(Call& call)
 {
     const int count = call.inputCount() - 2;
     const Tensor& indices = call.in(count + 1);
+    require(count > 0, "a ragged tensor needs row splits");
     const std::vector<Splits> levels = nestedSplits(call, count);
     require(call.outputCount() == count + indices.rank(), "indices of shape {} do not give {} ragged axes",
             indices.shape(), call.outputCount() - 1);

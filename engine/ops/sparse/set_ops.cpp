@@ -128,18 +128,26 @@ void measureRows(Call& call, const std::array<SparseTensor, 2>& sides, const Sha
     });
 }
 
-Shape setSizeShape(const Operands& in)
-{
-    return in.asShape(2).slice(0, -1);
-}
+struct SetSize {
+    explicit SetSize(const Node& node)
+        : validates(node.attr<bool>("validate_indices"))
+    {
+    }
 
-void setSize(Call& call, const Shape& shape)
-{
-    const SparseTensor sets = SparseTensor::inputOf(call);
-    measureRows<int32_t>(call, {sets, sets.entriesAt({})}, shape, [](const auto& members, const auto&) {
-        return static_cast<int32_t>(std::set(members.begin(), members.end()).size());
-    });
-}
+    static Shape shape(const Operands& in) { return in.asShape(2).slice(0, -1); }
+
+    void run(Call& call, const Shape& shape) const
+    {
+        const SparseTensor sets = SparseTensor::inputOf(call);
+        if (validates)
+            sets.requireOrdered();
+        measureRows<int32_t>(call, {sets, sets.entriesAt({})}, shape, [](const auto& members, const auto&) {
+            return static_cast<int32_t>(std::set(members.begin(), members.end()).size());
+        });
+    }
+
+    bool validates;
+};
 
 template <class T>
 int64_t levenshtein(const std::vector<T>& a, const std::vector<T>& b)
@@ -160,7 +168,6 @@ struct EditDistance {
     explicit EditDistance(const Node& node)
         : normalizes(node.attr<bool>("normalize"))
     {
-        require(!isFloat(node.attr<DType>("T")), "sequences must hold integers or strings");
     }
 
     Shape shape(const Operands& in) const
@@ -177,7 +184,11 @@ struct EditDistance {
 
     void run(Call& call, const Shape& shape) const
     {
-        const std::array sides{SparseTensor::inputOf(call), SparseTensor::inputOf(call, 3)};
+        std::array sides{SparseTensor::inputOf(call), SparseTensor::inputOf(call, 3)};
+        // Only equality counts, so a number stands for each value.
+        const Tensor letters = Tensor::from(firstOccurrences(joined(sides[0].values, sides[1].values)));
+        sides[1].values = letters.window(sides[0].count(), {sides[1].count()});
+        sides[0].values = letters.window(0, {sides[0].count()});
         measureRows<float>(call, sides, shape, [&](const auto& guess, const auto& truth) {
             return static_cast<float>(levenshtein(guess, truth)) / static_cast<float>(normalizes ? truth.size() : 1);
         });
@@ -192,7 +203,7 @@ void addSetOps(OpRegistry& ops)
 {
     ops.add({
         opFrom<SetOperation>("DenseToDenseSetOperation"),
-        shaped("SetSize", setSizeShape, setSize),
+        opFrom<SetSize>("SetSize"),
         opFrom<EditDistance>("EditDistance"),
     });
     ops.alias("DenseToDenseSetOperation", {"DenseToSparseSetOperation", "SparseToSparseSetOperation"});

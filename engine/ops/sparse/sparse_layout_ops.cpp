@@ -128,18 +128,18 @@ Kernel concat(const Node& node)
 {
     require(node.inputCount() > 0, "there is nothing to concatenate");
     return [given = node.attr<int64_t>("concat_dim"), count = node.inputCount() / 3](Call& call) {
-        SparseTensor result = SparseTensor::inputOf(call, 0, count);
-        const int axis = result.shape.axis(given);
-        for (int index = 1; index < count; ++index) {
-            SparseTensor part = SparseTensor::inputOf(call, index, count);
-            const int64_t length = result.shape[axis] + part.shape[axis];
-            require(length >= 0 && result.shape.with(axis, 0) == part.shape.with(axis, 0),
-                    "cannot concatenate shapes {} and {} along axis {}", result.shape, part.shape, axis);
-            part.shift(axis, result.shape[axis]);
-            result = {joined(result.indices, part.indices), joined(result.values, part.values),
-                      result.shape.with(axis, length)};
+        Shape shape = Operands(call).asShape(2 * count).with(given, 0);
+        const int axis = shape.axis(given);
+        std::vector<SparseTensor> parts;
+        for (int index = 0; index < count; ++index) {
+            SparseTensor& part = parts.emplace_back(SparseTensor::inputOf(call, index, count));
+            const int64_t length = shape[axis] + part.shape[axis];
+            require(length >= 0 && shape.with(axis, 0) == part.shape.with(axis, 0),
+                    "cannot concatenate shapes {} and {} along axis {}", shape, part.shape, axis);
+            part.shift(axis, shape[axis]);
+            shape.set(axis, length);
         }
-        result.sorted().giveTo(call);
+        SparseTensor::fromParts(parts, shape).sorted().giveTo(call);
     };
 }
 
@@ -195,12 +195,19 @@ void split(Call& call)
     const SparseTensor input = SparseTensor::inputOf(call, 1);
     const int axis = input.shape.axis(call.in(0).toInt());
     const int count = call.outputCount() / 3;
-    require(count <= input.shape[axis], "cannot split axis {} of shape {} into {} parts", axis, input.shape, count);
-    Shape corner(std::vector<int64_t>(input.shape.rank()));
+    require(count > 0 && count <= input.shape[axis], "cannot split axis {} of shape {} into {} parts", axis,
+            input.shape, count);
+    std::vector<int64_t> starts;
+    for (int part = 0; part <= count; ++part)
+        starts.push_back(input.shape[axis] / count * part + std::min<int64_t>(part, input.shape[axis] % count));
+    std::vector<std::vector<int64_t>> members(count);
+    for (int64_t entry = 0; entry < input.count(); ++entry)
+        members[std::ranges::upper_bound(starts, input.position(entry)[axis]) - starts.begin() - 1].push_back(entry);
     for (int part = 0; part < count; ++part) {
-        const int64_t length = input.shape[axis] / count + (part < input.shape[axis] % count);
-        boxOf(input, corner, input.shape.with(axis, length)).giveTo(call, part, count);
-        corner.set(axis, corner[axis] + length);
+        SparseTensor result = input.entriesAt(members[part]);
+        result.shift(axis, -starts[part]);
+        result.shape.set(axis, starts[part + 1] - starts[part]);
+        result.giveTo(call, part, count);
     }
 }
 

@@ -1,6 +1,7 @@
 // Arithmetic on sparse tensors.
 
 #include "engine/ops/array/rows.h"
+#include "engine/ops/math/precision.h"
 #include "engine/ops/sparse/sparse_tensor.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
@@ -55,7 +56,7 @@ struct MatMul {
     void run(Call& call, const Shape& shape) const
     {
         const DType dtype = call.in(1).dtype();
-        const DType working = isFloat(dtype) && dtype != DType::Float64 ? DType::Float32 : dtype;
+        const DType working = workingType(dtype);
         const auto a =
             SparseTensor::checked(cast(call.in(0), DType::Int64), cast(call.in(1), working), Operands(call).asShape(2));
         const Tensor b = cast(adjointB ? withAxes(call.in(3), Shape{1, 0}.dims()) : call.in(3), working);

@@ -44,6 +44,19 @@ SparseTensor SparseTensor::fromRows(const Tensor& values, std::span<const int64_
     return {indices, values, {std::ssize(lengths), lengths.empty() ? 0 : std::ranges::max(lengths)}};
 }
 
+SparseTensor SparseTensor::fromParts(std::span<const SparseTensor> parts, const Shape& shape)
+{
+    int64_t count = 0;
+    for (const SparseTensor& part : parts)
+        count += part.count();
+    SparseTensor result{.shape = shape};
+    joinInto(result.indices, {count, shape.rank()}, 0, std::ssize(parts),
+             [&](int64_t at) -> const Tensor& { return parts[at].indices; });
+    joinInto(result.values, {count}, 0, std::ssize(parts),
+             [&](int64_t at) -> const Tensor& { return parts[at].values; });
+    return result;
+}
+
 void SparseTensor::giveTo(Call& call, int first, int step) const
 {
     call.out(first) = indices;

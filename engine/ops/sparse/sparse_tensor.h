@@ -12,6 +12,9 @@ struct SparseTensor {
     /// A matrix whose rows, of these lengths, start at its left edge.
     static SparseTensor fromRows(const Tensor& values, std::span<const int64_t> lengths);
 
+    /// The entries of one or more parts, in their order, within another shape of their rank.
+    static SparseTensor fromParts(std::span<const SparseTensor> parts, const Shape& shape);
+
     /// Sets outputs `first`, `first + step` and, if the op has it, `first + 2 * step`.
     void giveTo(Call& call, int first = 0, int step = 1) const;
 

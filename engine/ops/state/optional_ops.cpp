@@ -73,13 +73,16 @@ void hasValue(Call& call)
 
 Kernel getValue(const Node& node)
 {
-    return [dtypes = node.outputTypes](Call& call) {
+    return [dtypes = node.outputTypes, shapes = node.attr<std::vector<Shape>>("output_shapes")](Call& call) {
         const std::vector<Tensor>& components = componentsOf(call);
         require(components.size() == dtypes.size(), "expected {} values, but the optional holds {}", dtypes.size(),
                 components.size());
         for (int output = 0; output < call.outputCount(); ++output) {
             require(components[output].dtype() == dtypes[output], "the optional holds {}, but is read as {}",
                     components[output].dtype(), dtypes[output]);
+            if (shapes.size() == dtypes.size())
+                require(shapes[output].isCompatibleWith(components[output].shape()),
+                        "the optional holds shape {}, but is read as {}", components[output].shape(), shapes[output]);
             call.out(output) = components[output];
         }
     };

@@ -35,11 +35,6 @@ void dequeuedShapes(Inference& inference)
         inference.set(output, batch + components[output].shape);
 }
 
-void serializedSparseShape(Inference& inference)
-{
-    inference.set(0, inference.node().op == "SerializeSparse" ? Shape{3} : Shape{unknownDim, 3});
-}
-
 void anySparseShapes(Inference& inference)
 {
     setSparseShapes(inference, unknownDim);
@@ -97,8 +92,8 @@ void addPipelineOps(OpRegistry& ops)
     addRule(ops, shapesFromAttr("output_shapes"),
             {"IteratorGetNext", "IteratorGetNextSync", "DatasetToSingleElement", "ReduceDataset",
              "MultiDeviceIteratorGetNextFromShard"});
-    addRule(ops, serializedSparseShape, {"SerializeSparse", "SerializeManySparse"});
-    addRule(ops, anySparseShapes, {"DeserializeSparse", "DeserializeManySparse", "TakeManySparseFromTensorsMap"});
+
+    addRule(ops, anySparseShapes, {"TakeManySparseFromTensorsMap"});
     for (const std::string_view op : knownOpNames()) {
         if (makesDataset(op))
             ops.add({op, {}, scalarShapes});

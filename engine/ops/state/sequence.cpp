@@ -24,6 +24,11 @@ int64_t checkedLength(int64_t length)
     return length;
 }
 
+void requireJoinable(int64_t count)
+{
+    require(count <= maxTensorBytes / int64_t{sizeof(Tensor)}, "{} elements are too many to join", count);
+}
+
 Tensor stacked(std::span<const Tensor> parts, DType dtype, const Shape& element)
 {
     const Shape shape = parts.empty() ? element : merge(element, parts[0].shape());

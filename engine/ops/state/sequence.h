@@ -9,6 +9,9 @@ namespace gs {
 /// Throws unless a list or array can have that length.
 int64_t checkedLength(int64_t length);
 
+/// Throws if that many elements are too many to hold side by side. A length alone takes no memory.
+void requireJoinable(int64_t count);
+
 /// Tensors of one shape, under a new first axis. `element` is needed in full only when there are none.
 Tensor stacked(std::span<const Tensor> parts, DType dtype, const Shape& element);
 

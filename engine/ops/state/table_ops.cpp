@@ -4,6 +4,7 @@
 #include "engine/ops/array/operands.h"
 #include "engine/ops/environment.h"
 #include "engine/ops/state/lookup_table.h"
+#include "engine/ops/strings/numbers.h"
 #include "engine/tensor/dispatch.h"
 #include "engine/tensor/strings.h"
 #include "engine/tensor/text.h"
@@ -161,7 +162,7 @@ private:
                 const std::string field = fieldOf(lines[line], line, column);
                 if constexpr (std::is_same_v<T, std::string>)
                     result.mutableData<T>()[line] = field;
-                else if (const std::optional<T> number = parseNumber<T>(trimmed(field)))
+                else if (const std::optional<T> number = numberInText<T>(field))
                     result.mutableData<T>()[line] = *number;
                 else
                     fail("cannot read '{}' in line {} as {}", printable(field), line + 1, dtype);

@@ -135,8 +135,10 @@ struct Gather {
     {
         changeAtomically(call, [&](TensorArray& array) {
             requireDType(array, dtype);
+            const int64_t count = hasIndices ? call.in(1).size() : array.size();
+            requireJoinable(count);
             std::vector<Tensor> parts;
-            for (int64_t at = 0; at < (hasIndices ? call.in(1).size() : array.size()); ++at)
+            for (int64_t at = 0; at < count; ++at)
                 parts.push_back(array.read(hasIndices ? Ints(call.in(1))[at] : at, element));
             call.out() = stacked(parts, dtype, merge(element, array.options().elementShape));
         });
@@ -164,6 +166,7 @@ struct Concat {
     {
         changeAtomically(call, [&](TensorArray& array) {
             requireDType(array, dtype);
+            requireJoinable(array.size());
             std::vector<Tensor> parts;
             for (int64_t index = 0; index < array.size(); ++index)
                 parts.push_back(array.read(index));

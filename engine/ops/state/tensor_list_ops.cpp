@@ -162,7 +162,7 @@ Kernel elementShape(const Node& node)
 /// The elements at `indexAt(0...count)`.
 std::vector<Tensor> elementsOf(const TensorList& list, int64_t count, auto indexAt, Shape hint)
 {
-    require(count <= maxTensorBytes / int64_t{sizeof(Tensor)}, "a list of {} elements is too long to join", count);
+    requireJoinable(count);
     std::vector<Tensor> parts;
     for (int64_t at = 0; at < count; ++at) {
         parts.push_back(list.get(indexAt(at), hint));
@@ -214,6 +214,7 @@ struct Concat {
         Shape row = element.slice(1);
         list.forEachTensor([&](const Tensor& part) { row = merge(row, part.shape().slice(1)); });
         const std::vector<int64_t> lengths = call.inputCount() > 2 ? call.in(2).toInts() : std::vector<int64_t>();
+        requireJoinable(list.size());
         std::vector<Tensor> parts;
         for (int64_t index = 0; index < list.size(); ++index) {
             const bool isGiven = element[0] == unknownDim && index < std::ssize(lengths);
@@ -292,7 +293,7 @@ void itemShape(Inference& inference)
 void popBackFacts(Inference& inference)
 {
     sameList(inference);
-    inference.set(1, elementIn(inference));
+    inference.set(1, elementShapeOf(inference.in(0)));
 }
 
 void stackShape(Inference& inference)

@@ -48,7 +48,7 @@ std::string printedElement(const Tensor& tensor, int64_t index, bool quotes)
         return floatText(cast(element, DType::Float32).item<float>());
     if (element.dtype() == DType::Bool)
         return element.item<bool>() ? "1" : "0";
-    return elementText(tensor, index);
+    return isComplex(element.dtype()) ? "?" : elementText(tensor, index);
 }
 
 void appendLeading(std::string& text, const Tensor& tensor, int axis, int64_t& next, int64_t limit)
@@ -108,8 +108,7 @@ std::string leadingElementsText(const Tensor& tensor, int64_t limit)
 
 std::string outerElementsText(const Tensor& tensor, int64_t limit)
 {
-    if (tensor.size() == 0)
-        return "[]";
+
     std::string text;
     appendOuter(text, tensor, 0, 0, shownOf(tensor, limit));
     return text;

@@ -1,9 +1,9 @@
 // Ops that turn each string into another, or into a number.
 
 #include "engine/ops/strings/mapping.h"
+#include "engine/ops/strings/numbers.h"
 #include "engine/tensor/cast.h"
 #include "engine/tensor/dispatch.h"
-#include "engine/tensor/strings.h"
 #include "engine/tensor/text.h"
 #include "engine/tensor/view.h"
 
@@ -16,9 +16,7 @@ namespace {
 
 std::string stripped(const std::string& text)
 {
-    constexpr const char* blanks = " \t\n\v\f\r";
-    const size_t first = text.find_first_not_of(blanks);
-    return first == text.npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+    return std::string(withoutBlanks(text));
 }
 
 bool countsCharacters(const Node& node)
@@ -87,11 +85,7 @@ struct Substr {
 template <class T>
 T numberIn(const std::string& text)
 {
-    const std::string digits = stripped(text);
-    std::optional<T> number = parseNumber<T>(digits);
-    // A float that is too large becomes infinite, and one that is too small becomes zero.
-    if (const auto wide = !number && std::is_floating_point_v<T> ? parseNumber<long double>(digits) : std::nullopt)
-        number = static_cast<T>(*wide);
+    const std::optional<T> number = numberInText<T>(text);
     if (!number)
         fail("cannot read '{}' as {}", printable(text), dtypeOf<T>);
     return *number;

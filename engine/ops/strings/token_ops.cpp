@@ -4,6 +4,7 @@
 #include "engine/ops/sparse/ragged.h"
 #include "engine/ops/sparse/sparse_tensor.h"
 #include "engine/ops/strings/mapping.h"
+#include "engine/ops/strings/numbers.h"
 #include "engine/tensor/view.h"
 
 namespace gs {
@@ -29,7 +30,7 @@ Tokens splitOnAny(std::string_view text, std::string_view delimiters, bool skips
 /// As Python's split(): without a separator, runs of blanks separate.
 Tokens splitLikePython(std::string_view text, std::string_view separator, int64_t maxSplits)
 {
-    constexpr const char* blanks = " \t\n\v\f\r";
+
     const auto skipBlanks = [&] { text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size())); };
     Tokens tokens;
     if (separator.empty() && maxSplits != 0)
