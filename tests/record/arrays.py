@@ -165,5 +165,22 @@ def Set_checks(c):
     c.fails(tf.sets.size(tf.SparseTensor([[1, 0], [0, 0]], c.feed(np.int32([1, 2])), [2, 2])))
 
 
+@case
+def Rare_versions(c):
+    x, rows, ids = c.feed(floats(3, 2)), [4, 0, 0, 2], [0, 0, 2, 2]
+    a = tf.SparseTensor([[0, 1], [2, 0], [2, 1]], c.feed(floats(3)), [3, 2])
+    c.check(ops.ParallelConcat(values=[x[:1], x[2:]], shape=[2, 2]), ops.InplaceSub(x=-x, i=[1], v=floats(1, 2)),
+            ops.InvGrad(y=x, dy=x), ops.GuaranteeConst(input=x), tf.sparse.reduce_max(a, 1, output_is_sparse=True),
+            ops.SparseDenseCwiseAdd(sp_indices=a.indices, sp_values=a.values, sp_shape=a.dense_shape, dense=x),
+            [op(grad=x, indices=rows, segment_ids=ids, dense_output_dim0=6)
+             for op in (ops.SparseSegmentSumGradV2, ops.SparseSegmentSqrtNGradV2)],
+            ops.ShardedFilespec(basename="a", num_shards=3),
+            ops.RegexFullMatch(input=["ab", "b"], pattern=c.feed("a.")),
+            ops.ImageProjectiveTransformV2(images=x[None, ..., None], transforms=[[1, 0, 0.5, 0, 1, -1, 0, 0]],
+                                           output_shape=[3, 3], interpolation="BILINEAR"))
+    filled = ops.RaggedFillEmptyRows(value_rowids=[0, 2, 2], values=a.values, nrows=4, default_value=7.0)
+    c.check(filled, ops.RaggedFillEmptyRowsGrad(reverse_index_map=filled[3], grad_values=filled[1]))
+
+
 if __name__ == "__main__":
     main()

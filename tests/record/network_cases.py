@@ -232,6 +232,8 @@ def RecurrentGradients(c):
         for op, steps in [(raw.BlockLSTM, 4), (raw.BlockLSTMV2, 3)]:
             out = op(seq_len_max=c.feed(np.int64(steps)), x=x, use_peephole=peephole, **inputs)
             c.check(tf.gradients([out.h[:steps] ** 2, out.cs[:steps]], [x, *inputs.values()]), **CLOSE)
+        c.check(raw.BlockLSTMGradV2(seq_len_max=3, x=x, cs_grad=out.h, h_grad=out.cs, use_peephole=peephole,
+                                    **out._asdict(), **inputs), **CLOSE)
         out = raw.LSTMBlockCell(x=x[0], use_peephole=peephole, **inputs)
         c.check(raw.LSTMBlockCellGrad(x=x[0], i=out.i, cs=out.cs, f=out.f, o=out.o, ci=out.ci, co=out.co,
                                       cs_grad=hidden, h_grad=cell, use_peephole=peephole, **inputs), **CLOSE)
@@ -257,6 +259,14 @@ def DataFormats(c):
                  for part in (x, x[:, 0], x[2:], x[2:, 1])],
                 raw.DataFormatDimMap(x=x - len(source), src_format=source, dst_format=target))
     c.fails(raw.DataFormatVecPermute(x=c.feed(np.int32([1, 2, 3]), None)))
+
+
+@case
+def SecondGradientsOfPools(c):
+    for op, shape in [(raw.MaxPool3DGradGrad, [1, 3, 4, 3, 2]), (raw.MaxPoolGradGradV2, [2, 4, 3, 2])]:
+        x, size = c.feed(floats(*shape)), [1] + [2] * (len(shape) - 2) + [1]
+        c.check(op(orig_input=x, orig_output=tf.nn.max_pool(x, size, size, "SAME"), grad=floats(*shape), ksize=size,
+                   strides=size, padding="SAME"))
 
 
 if __name__ == "__main__":

@@ -96,5 +96,12 @@ def RoundTripGradient(c):
                                             axis=1))
 
 
+@case
+def DequantizedBits(c):
+    for dtype in (tf.quint8, tf.qint8):
+        x = quantized(c, [200], -1.3, 2.1, dtype)
+        c.check([call(raw.Dequantize, *x, mode=mode) for mode in ("MIN_COMBINED", "MIN_FIRST", "SCALED")], **CLOSE)
+
+
 if __name__ == "__main__":
     main()

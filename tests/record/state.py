@@ -147,5 +147,58 @@ def Optional_shape(c):
     c.fails(ops.OptionalGetValue(optional=optional, output_types=[tf.float32], output_shapes=[[5]])[0])
 
 
+@case
+def Generator_ops(c):
+    state = tf.Variable(np.int64([5, 6, 7]))
+    common = {"resource": state.handle, "algorithm": 1, "shape": [5]}
+    for make in (lambda: ops.StatefulStandardNormalV2(**common), lambda: ops.StatefulTruncatedNormal(**common),
+                 lambda: ops.StatefulUniform(**common), lambda: ops.StatefulUniformFullInt(**common),
+                 lambda: ops.StatefulUniformInt(minval=-3, maxval=90, **common)):
+        with tf.control_dependencies([ops.RngSkip(resource=state.handle, algorithm=1, delta=3)]):
+            drawn = make()
+        with tf.control_dependencies([drawn]):
+            c.check(drawn, state.read_value(), init=[state.initializer])
+    seed = c.feed(np.int32([1, 2]))
+    c.check(ops.StatelessTruncatedNormal(shape=[9], seed=seed), ops.StatelessRandomUniformFullInt(shape=[3], seed=seed),
+            ops.StatelessRandomGetKeyCounterAlg(seed=seed), ops.StatelessRandomGetAlg())
+
+
+@case
+def Rare_updates(c):
+    for op in (ops.ScatterNdMax, ops.ScatterNdMin, ops.ScatterNdSub):
+        x = v1.Variable(floats(3, 2), use_resource=False)
+        c.check(tf.identity(op(ref=x, indices=[[1], [1]], updates=c.feed(floats(2, 2)))), init=[x.initializer])
+    for op, extra in [(ops.ApplyAdagradV2, {}), (ops.SparseApplyAdagradV2, {"indices": [2, 0, 2]})]:
+        x, total = (v1.Variable(np.abs(floats(3, 2)), use_resource=False) for _ in range(2))
+        c.check(tf.identity(op(var=x, accum=total, lr=0.1, epsilon=0.2, grad=c.feed(floats(3, 2)), **extra)),
+                init=[x.initializer, total.initializer])
+    counter = tf.Variable(np.int64(4))
+    lock = ops.MutexLock(mutex=ops.MutexV2())
+    with tf.control_dependencies([ops.ConsumeMutexLock(mutex_lock=lock)]):
+        c.check(ops.ResourceCountUpTo(resource=counter.handle, limit=9, T=tf.int64), init=[counter.initializer])
+    c.check([ops.OptionalHasValue(optional=optional)
+             for optional in (ops.OptionalNone(), ops.OptionalFromValue(components=[1]))])
+
+
+@case
+def First_tables(c):
+    keys = c.feed(np.int64([3, 8, 5]))
+    types = {"key_dtype": tf.int64, "value_dtype": tf.float32}
+    for table, shape in [(ops.MutableHashTable(**types), []),
+                         (ops.MutableHashTableOfTensors(value_shape=[2], **types), [2])]:
+        inserted = ops.LookupTableInsert(table_handle=table, keys=keys[:2], values=floats(2, *shape))
+        with tf.control_dependencies([inserted]):
+            c.check(ops.LookupTableSize(table_handle=table),
+                    ops.LookupTableFind(table_handle=table, keys=keys, default_value=np.ones(shape, np.float32)))
+
+
+@case
+def Batches_of_lists(c):
+    x = c.feed(floats(2, 3, 2))
+    one = ops.TensorListFromTensor(tensor=x, element_shape=[-1, 2])
+    longer = ops.TensorListPushBackBatch(input_handles=tf.stack([one, one]), tensor=x[:, 1:])
+    c.check(ops.TensorListConcat(input_handle=longer[1], element_dtype=tf.float32, element_shape=[None, 2]))
+
+
 if __name__ == "__main__":
     main()

@@ -89,5 +89,14 @@ def Number_spellings(c):
         c.fails(tf.strings.to_number(c.feed(text), dtype))
 
 
+@case
+def Tensor_summaries(c):
+    x = c.feed(floats(2, 2))
+    c.check([tf.io.encode_base64(summary) for summary in (
+        ops.TensorSummaryV2(tag="t", tensor=x, serialized_summary_metadata=b"\x12\x01a"),
+        ops.TensorSummaryV2(tag="s", tensor=c.feed(TEXTS), serialized_summary_metadata=b""),
+        ops.TensorSummary(tensor=x))])
+
+
 if __name__ == "__main__":
     main()

@@ -137,7 +137,7 @@ void roll(Call& call)
         const int64_t size = result.dim(axis);
         std::vector<int64_t> sources(size);
         std::iota(sources.begin(), sources.end(), 0);
-        std::ranges::rotate(sources, sources.begin() + (size - shift % size) % size);
+        std::rotate(sources.begin(), sources.begin() + (size - shift % size) % size, sources.end());
         result = slicesAt(result, axis, sources);
     }
     call.out() = std::move(result);

@@ -80,8 +80,8 @@ void fillTruncated(RandomWords& words, std::array<T, 4> parameters, std::span<T>
         failures = accepted.size() > before ? 0 : failures + 1;
         require(failures < mostFailures, "the bounds {} and {} are too far from the mean {}", low, high, mean);
     }
-    std::ranges::transform(accepted.begin(), accepted.begin() + std::ssize(values), values.begin(),
-                           [&](T z) { return z * deviation + parameters[0]; });
+    for (size_t at = 0; at < values.size(); ++at)
+        values[at] = accepted[at] * deviation + mean;
 }
 
 /// The parameters belong to the result's first axis, or in the stateless op to its last axes.

@@ -26,12 +26,11 @@ public:
             m_fixedExtra = node.attr<Tensor>("bad_color");
         else if (node.hasAttr("sample_rate"))
             m_fixedExtra = Tensor::scalar(node.attr<float>("sample_rate"));
-        else if (m_tagInput < 0)
-            m_fixedExtra = Tensor::scalar(std::string());
     }
 
     const Tensor& tags(const Call& call) const { return call.in(m_tagInput); }
-    const std::string& tag(const Call& call) const { return m_tagInput < 0 ? m_name : tags(call).item<std::string>(); }
+    const std::string& nodeName() const { return m_name; }
+    const std::string& tag(const Call& call) const { return tags(call).item<std::string>(); }
     const Tensor& data(const Call& call) const { return call.in(m_dataInput); }
     /// The bad colour, the sample rate or the metadata.
     const Tensor& extra(const Call& call) const
@@ -75,6 +74,14 @@ void sounds(Summary& summary, const Arguments& in, const Call& call)
 void tensor(Summary& summary, const Arguments& in, const Call& call)
 {
     addTensor(summary, in.tag(call), in.data(call), in.extra(call).item<std::string>());
+}
+
+/// The first version has neither a tag nor metadata.
+void untaggedTensor(Summary& summary, const Arguments& in, const Call& call)
+{
+    addTensor(summary, "", in.data(call), "");
+    summary.mutable_value(0)->clear_metadata();
+    summary.mutable_value(0)->set_node_name(in.nodeName());
 }
 
 void mergeSerialized(Summary& summary, const Tensor& serialized)
@@ -189,6 +196,7 @@ void addSummaryOps(OpRegistry& ops)
         summaryOp("HistogramSummary", histogram),
         summaryOp("ImageSummary", images),
         summaryOp("AudioSummary", sounds),
+        summaryOp("TensorSummary", untaggedTensor),
         summaryOp("TensorSummaryV2", tensor),
         summaryOp("MergeSummary", merged),
         summaryOp("WriteRawProtoSummary", rawProtos),
@@ -202,7 +210,7 @@ void addSummaryOps(OpRegistry& ops)
     ops.alias("HistogramSummary", {"WriteHistogramSummary"});
     ops.alias("ImageSummary", {"WriteImageSummary"});
     ops.alias("AudioSummary", {"AudioSummaryV2", "WriteAudioSummary"});
-    ops.alias("TensorSummaryV2", {"TensorSummary", "WriteSummary"});
+    ops.alias("TensorSummaryV2", {"WriteSummary"});
 }
 
 } // namespace gs
