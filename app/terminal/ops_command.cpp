@@ -12,7 +12,7 @@ The reference is TensorFlow 2.19 on an x86-64 CPU, without oneDNN. Floats otherw
 
 | Ops | Difference |
 |---|---|
-| Arithmetic on `float16` and `bfloat16` | An op computes in `float32` and rounds once, at its end. |
+| Arithmetic on `float16` and `bfloat16` | Most ops compute in `float32` and round once, at their end. |
 | `SegmentMax`, `SegmentMin`, `MaxPool3D` | Whether TensorFlow passes on a NaN depends on its place in a vector register. Here a segment forgets the rows before a NaN, and is NaN if its last row is. The pool passes over NaNs, as `MaxPool` does. |
 | Complex division by 0 or infinity | TensorFlow's answer depends on that place too. Here it is C's. |
 | `LRN` | In TensorFlow, one infinity or NaN spoils all of a pixel's channels. Here it spoils its neighbours. |
