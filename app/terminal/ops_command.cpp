@@ -19,7 +19,7 @@ The reference is TensorFlow 2.19 on an x86-64 CPU, without oneDNN. Floats otherw
 | `Eig` | Eigenvalues can come in another order, and eigenvectors with another phase. |
 | `TridiagonalSolve` with `perturb_singular` | A singular matrix gives other large numbers. |
 | `Multinomial`, `ParameterizedTruncatedNormal` and their stateless forms | TensorFlow's numbers depend on its thread count. These are the ones that it gives on one thread. |
-| Random ops with their own seeds | They give TensorFlow's numbers the first time that they run, with `--seed 0`, and others later. |
+| Random ops with their own seeds | With `--seed 0` they give TensorFlow's numbers the first time that they run. Uniform and normal ones go on to, for as long as their size stays the same. |
 | `ExtractGlimpse` | The noise around an image is the same in every run. |
 | `LookupTableExport` | Entries come oldest first, without empty buckets. |
 | `QuantizedAdd`, `QuantizedConv2D` | They are right where TensorFlow is not: in broadcasting a column, and in padding an input whose range is below 0. |

@@ -41,15 +41,46 @@ void buildBranch(Flow& flow, size_t arm, const BranchMaker& make)
         flow.setResult(arm, position, results[position]);
 }
 
-void checkBranchesAgree(const Values& whenTrue, const Values& whenFalse)
+void checkBranchesAgree(const Flow& flow, size_t arm)
 {
-    require(whenTrue.size() == whenFalse.size(), "the true branch gives {} values, but the false branch {}",
-            whenTrue.size(), whenFalse.size());
-    for (size_t position = 0; position < whenTrue.size(); ++position) {
-        if (whenTrue[position].dtype() != whenFalse[position].dtype())
-            throw TypeMismatch(fmt::format("result {} is {} in the true branch, but {} in the false branch", position,
-                                           whenTrue[position].dtype(), whenFalse[position].dtype()));
+    const auto title = [&](size_t which) {
+        return flow.role == Role::If ? fmt::format("the {} branch", which == 0) : fmt::format("branch {}", which);
+    };
+    const Values& first = flow.arms.front().results;
+    const Values& other = flow.arms[arm].results;
+    require(first.size() == other.size(), "{} gives {} values, but {} gives {}", title(0), first.size(), title(arm),
+            other.size());
+    for (size_t position = 0; position < first.size(); ++position) {
+        if (first[position].dtype() != other[position].dtype())
+            throw TypeMismatch(fmt::format("result {} is {} in {}, but {} in {}", position, first[position].dtype(),
+                                           title(0), other[position].dtype(), title(arm)));
     }
+}
+
+Values buildBranches(Flow& flow, const std::vector<BranchMaker>& branches)
+{
+    for (size_t arm = 0; arm < branches.size(); ++arm) {
+        buildBranch(flow, arm, branches[arm]);
+        checkBranchesAgree(flow, arm);
+    }
+    flow.finish();
+    Values outputs = flow.outputs;
+    for (Value& output : outputs)
+        output = flow.form == Form::Functions ? flow.builder.op("Identity", {output}) : output;
+    return outputs;
+}
+
+/// The variables that TensorFlow puts before the user's: a counter, and in the functional form its limit.
+void addCounters(Flow& flow, Value limit)
+{
+    Builder& builder = flow.builder;
+    const bool isFunctional = flow.form == Form::Functions;
+    if (isFunctional && !limit)
+        limit = builder.constant(Tensor::scalar(-1), "maximum_iterations");
+    if (limit)
+        flow.addVariable(builder.constant(Tensor::zeros(limit.dtype(), {}), "loop_counter"), {limit.dtype(), {}});
+    if (isFunctional)
+        flow.addVariable(limit, withoutValue(limit.fact()));
 }
 
 Fact invariantOf(const LoopRequest& request, size_t position)
@@ -91,8 +122,9 @@ void buildCondition(Flow& flow, const LoopRequest& request, size_t first)
     checkPredicate(condition, "a loop's condition");
     condition = asScalar(builder, condition);
     if (request.maximumIterations) {
-        const Value counter = flow.arms[Flow::conditionArm].arguments.front();
-        condition = builder.op("LogicalAnd", {builder.op("Less", {counter, request.maximumIterations}), condition});
+        const Values& arguments = flow.arms[Flow::conditionArm].arguments;
+        const Value limit = flow.form == Form::Functions ? arguments[1] : request.maximumIterations;
+        condition = builder.op("LogicalAnd", {builder.op("Less", {arguments[0], limit}), condition});
     }
     flow.setCondition(condition);
 }
@@ -121,15 +153,16 @@ Values cond(Builder& builder, Form form, Value predicate, const BranchMaker& whe
     checkPredicate(predicate, "a cond's predicate");
     const SavedContext saved(builder);
     builder.openNameScope(name.empty() ? "cond" : name);
-    Flow& flow = Flow::open(builder, form, Role::If, 2, asScalar(builder, predicate));
-    buildBranch(flow, 0, whenTrue);
-    buildBranch(flow, 1, whenFalse);
-    checkBranchesAgree(flow.arms[0].results, flow.arms[1].results);
-    flow.finish();
-    Values outputs = flow.outputs;
-    for (Value& output : outputs)
-        output = form == Form::Functions ? builder.op("Identity", {output}) : output;
-    return outputs;
+    return buildBranches(Flow::open(builder, form, Role::If, 2, asScalar(builder, predicate)), {whenTrue, whenFalse});
+}
+
+Values switchCase(Builder& builder, Value index, const std::vector<BranchMaker>& branches, std::string_view name)
+{
+    require(!branches.empty(), "a switch_case needs a branch");
+    const SavedContext saved(builder);
+    builder.openNameScope(name);
+    return buildBranches(Flow::open(builder, Form::Functions, Role::Case, static_cast<int>(branches.size()), index),
+                         branches);
 }
 
 Values whileLoop(Builder& builder, Form form, const LoopRequest& request)
@@ -140,10 +173,7 @@ Values whileLoop(Builder& builder, Form form, const LoopRequest& request)
     const SavedContext saved(builder);
     builder.openNameScope(request.name.empty() ? "while" : request.name);
     Flow& flow = Flow::open(builder, form, Role::While, 2);
-    if (request.maximumIterations || form == Form::Functions) {
-        const DType dtype = request.maximumIterations ? request.maximumIterations.dtype() : DType::Int32;
-        flow.addVariable(builder.constant(Tensor::zeros(dtype, {}), "loop_counter"), {dtype, {}});
-    }
+    addCounters(flow, request.maximumIterations);
     const size_t first = flow.inputs.size();
     for (size_t position = 0; position < request.initial.size(); ++position)
         flow.addVariable(request.initial[position], invariantOf(request, position));

@@ -18,6 +18,9 @@ using BodyMaker = std::function<Values(const Values&)>;
 Values cond(Builder& builder, Form form, Value predicate, const BranchMaker& whenTrue, const BranchMaker& whenFalse,
             std::string_view name = "cond");
 
+/// A Case. An index that is out of range chooses the last branch.
+Values switchCase(Builder& builder, Value index, const std::vector<BranchMaker>& branches, std::string_view name);
+
 struct LoopRequest {
     Values initial;
     std::function<Value(const Values&)> condition;

@@ -78,6 +78,14 @@ Values addCond(GraphBuilder& builder, bool isFunctional, Value predicate, const 
                 callback<Values>(builder, whenFalse), name);
 }
 
+Values addCase(GraphBuilder& builder, Value index, const std::vector<py::function>& branches, std::string_view name)
+{
+    std::vector<BranchMaker> makers;
+    for (const py::function& branch : branches)
+        makers.push_back(callback<Values>(builder, branch));
+    return switchCase(here(builder), index, makers, name);
+}
+
 Values addLoop(GraphBuilder& builder, bool isFunctional, Values initial, const py::function& condition,
                const py::function& body, std::vector<Shape> invariants, Value limit, std::string_view name)
 {
@@ -221,6 +229,7 @@ void bindBuilder(py::module_& module)
         .def("unique_name", &Self::uniqueName)
         .def("open_name_scope", &Self::openNameScope)
         .def("cond", addCond)
+        .def("switch_case", addCase)
         .def("while_loop", addLoop)
         .def("trace", trace)
         .def(

@@ -79,6 +79,8 @@ def _name_classes() -> None:
     for home, classes in homes.items():
         for kind in classes:
             kind.__module__ = f"tensorflow.python.{home}"
+    _graphstep.Failure.__module__ = "builtins"
+    _graphstep.Failure.__name__ = _graphstep.Failure.__qualname__ = "ValueError"
     if mode.generation == 1:
         for kind, name in (tensors.SymbolicTensor, "Tensor"), (variables.GraphVariable, "RefVariable"):
             kind.__name__ = kind.__qualname__ = name

@@ -97,13 +97,11 @@ def _report(error: BaseException, file: str) -> tuple[int, str, int]:
                          if not frame.filename.startswith((os.path.dirname(__file__), "<frozen", ast.__file__))]
         part = part.__cause__ or part.__context__
     sys.stdout.flush()
-    text = "".join(whole.format())
-    sys.stderr.write(text.replace("_graphstep.Failure", "ValueError"))
+    sys.stderr.write("".join(whole.format()))
     lines = [frame.lineno for frame in whole.stack if frame.filename == file]
     if isinstance(error, SyntaxError) and error.filename == file:
         return 1, f"SyntaxError: {error.msg}", error.lineno or 0
-    kind = "ValueError" if isinstance(error, _graphstep.Failure) else type(error).__name__
-    return 1, f"{kind}: {error}", (lines and lines[-1]) or 0
+    return 1, f"{type(error).__name__}: {error}", (lines and lines[-1]) or 0
 
 
 def _exit_status(request: SystemExit) -> int:

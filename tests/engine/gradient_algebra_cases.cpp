@@ -9,6 +9,8 @@ void addSpecialFunctions(Cases& cases)
 {
     for (const char* kind : {"I0", "I1", "I0e", "I1e", "J0", "J1", "K0", "K1", "K0e", "K1e", "Y0", "Y1"})
         cases.push_back({"Bessel"s + kind, {{3}}, [kind](X x) { return make("Bessel"s + kind, {x[0] + 1}); }});
+    for (const char* op : {"Dawsn", "Expint", "FresnelCos", "FresnelSin", "Spence"})
+        cases.push_back(of(op, {{3}}));
     cases.insert(cases.end(),
                  {of("Ndtri", {{3}}),
                   of("Igamma", {{2, 1}, {2}}, {}, {}, 1),

@@ -239,14 +239,19 @@ void addWindows(Cases& cases)
             attrs.emplace_back("rates", Ints(sizes.size(), 1));
         return attrs;
     };
-    const Tensor box = Tensor::from<float>({0.1F, 0, 0.8F, 0.9F}, {1, 4});
+    const Attrs fractions{
+        {"pooling_ratio", std::vector{1.F, 1.5F, 1.F, 1.F}}, {"deterministic", true}, {"seed", int64_t{1}}};
+    for (const char* op : {"FractionalAvgPool", "FractionalMaxPool"})
+        cases.push_back(of(op, {image}, {}, fractions, 1));
+    const Tensor twice = Tensor::from<float>({2, 2});
+    cases.push_back(single(of("ScaleAndTranslate", {image}, {input, Ints{4, 4}, twice, twice}, {}, 1)));
     const Operand labelPlaces(table({0, 0, 0, 1}, {2, 2}), true);
     cases.insert(cases.end(),
                  {single(of("MaxPoolWithArgmax", {image}, {}, window("ksize", {1, 2, 2, 1}, false), 1)),
                   single(of("Dilation2D", {image, {2, 1, 2}}, {}, window("rates", {1, 1, 1, 1}, false), 1)),
                   of("ExtractImagePatches", {image}, {}, window("ksizes", {1, 2, 2, 1}, true)),
                   of("ExtractVolumePatches", {image + Shape{1}}, {}, window("ksizes", {1, 2, 1, 2, 1}, false)),
-                  single(of("CropAndResize", {image}, {input, box, Ints{0}, Ints{2, 2}}, {}, 1)),
+                  single(of("CropAndResize", {image, {1, 4}}, {input, input, Ints{0}, Ints{2, 2}}, {}, 1)),
                   single(of("CTCLoss", {{4, 1, 3}}, {input, labelPlaces, Ints{1, 0}, Ints{4}}, {}, 1))});
 }
 

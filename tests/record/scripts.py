@@ -11,14 +11,15 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
-
-os.environ["TF_USE_LEGACY_KERAS"] = "1"  # TensorFlow 1's layers and RNN cells live there.
-import tensorflow as tf  # noqa: E402
+import tensorflow as tf
 
 RECORDED = Path(__file__).resolve().parent.parent / "corpus" / "recorded"
 
 
 def record(folder):
+    # TensorFlow 1's layers and variables need tf_keras. Every other script gets Keras 3.
+    if "tensorflow.compat.v1" in (folder / "script.py").read_text():
+        os.environ["TF_USE_LEGACY_KERAS"] = "1"
     # GraphStep's scripts run on Debian's NumPy 1, which prints a scalar without its type.
     np.set_printoptions(legacy="1.25")
     with open(folder / "stdout.txt", "w", buffering=1) as output, redirect_stdout(output):
@@ -28,7 +29,6 @@ def record(folder):
 
 
 def main():
-    tf.keras.layers  # It loads on first use, which is slow: once here, and not in each fork.
     for folder in [RECORDED / name for name in sys.argv[1:]] or sorted(RECORDED.glob("script_*")):
         # Each needs a TensorFlow that has not been used, and a fork spares importing it again.
         process = multiprocessing.get_context("fork").Process(target=record, args=[folder])

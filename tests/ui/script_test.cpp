@@ -63,7 +63,7 @@ private slots:
 
         editor->setCursorPosition(1, 0);
         user.settle();
-        QCOMPARE(user.window().view().selection().name, "LinSpace");
+        QCOMPARE(user.window().view().selection().name, "linspace");
     }
 
     void sessionRunStopsAtALine()
@@ -134,8 +134,8 @@ private slots:
         const QByteArray start = "import tensorflow as tf\n";
         QTest::newRow("syntax") << start + "x = = 1\n"
                                 << "SyntaxError";
-        QTest::newRow("lacking name") << start + "tf.keras.Model\n"
-                                      << "GraphStep has no tensorflow.keras.Model";
+        QTest::newRow("lacking name") << start + "tf.estimator\n"
+                                      << "GraphStep has no tensorflow.estimator";
         QTest::newRow("shapes") << start + "tf.placeholder('float32', [2]) + [1.0, 2.0, 3.0]\n"
                                 << "ValueError";
         QTest::newRow("run") << start + "tf.Session().run(tf.placeholder('float32'))\n"

@@ -97,7 +97,12 @@ Value cropsByImage(In g)
 
 Value cropsByBoxes(In g)
 {
-    throw Error("it has no gradient by its boxes", "Pass them through stop_gradient.", std::string(g.node().name));
+    return g.sibling("CropAndResizeGradBoxes", {g.dy(), g.x(), g.x(1), g.x(2)});
+}
+
+Value fractionalAverage(In g)
+{
+    return g.sibling(g.gradOp(), {castTo(shapeOf(g.x()), DType::Int64), g.dy(), g.y(1), g.y(2)});
 }
 
 /// Padding gives zeros, so the elements are numbered from one.
@@ -146,6 +151,11 @@ void addWindows(Rules& rules)
                     return g.sibling("Dilation2DBackpropFilter", {g.x(), g.x(1), g.dy()});
                 }});
     rules.each({"ExtractImagePatches", "ExtractVolumePatches"}, {patches});
+    rules.each({"FractionalAvgPool"}, {fractionalAverage});
+    rules.each({"FractionalMaxPool"}, {[](In g) {
+                   return g.sibling(g.gradOp(), {g.x(), g.y(), g.dy(), g.y(1), g.y(2)});
+               }});
+    rules.each({"ScaleAndTranslate"}, {[](In g) { return g.sibling(g.gradOp(), {g.dy(), g.x(), g.x(2), g.x(3)}); }});
     rules.each({"CropAndResize"}, {cropsByImage, cropsByBoxes});
     rules.each({"LRN"}, {[](In g) { return g.sibling("LRNGrad", {g.dy(), g.x(), g.y()}); }});
     rules.add({"FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"}, batchNorm);

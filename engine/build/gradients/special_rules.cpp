@@ -52,6 +52,26 @@ void addBessels(Rules& rules)
     rules.each({"BesselY1"}, {[](In g) { return g.dy() * (ofInput(g, "BesselY0") - g.y() / g.x()); }});
 }
 
+Value fresnelPhase(In g)
+{
+    return square(g.x()) * (std::numbers::pi / 2);
+}
+
+/// Its limit at one is -1.
+Value spence(In g)
+{
+    return g.dy() * where(make("Equal", {g.x(), 1}), -1, ofInput(g, "Log") / (1 - g.x()));
+}
+
+void addIntegrals(Rules& rules)
+{
+    rules.each({"Dawsn"}, {[](In g) { return g.dy() * (1 - g.x() * g.y() * 2); }});
+    rules.each({"Expint"}, {[](In g) { return g.dy() * ofInput(g, "Exp") / g.x(); }});
+    rules.each({"FresnelCos"}, {[](In g) { return g.dy() * make("Cos", {fresnelPhase(g)}); }});
+    rules.each({"FresnelSin"}, {[](In g) { return g.dy() * make("Sin", {fresnelPhase(g)}); }});
+    rules.each({"Spence"}, {spence});
+}
+
 Value logGamma(Value x)
 {
     return make("Lgamma", {x});
@@ -108,6 +128,7 @@ void addSpecialRules(Rules& rules)
 {
     addTrigonometry(rules);
     addBessels(rules);
+    addIntegrals(rules);
     addDistributions(rules);
 }
 

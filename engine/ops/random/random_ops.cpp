@@ -26,7 +26,8 @@ struct Sample {
 
     void run(Call& call, const Shape& shape) const
     {
-        source.draw(call, [&](const Philox& stream) { return distribution(stream, dtype, shape); });
+        source.draw(
+            call, [&](const Philox& stream) { return distribution(stream, dtype, shape); }, shape.size());
     }
 
     StreamSource source;
@@ -40,7 +41,7 @@ struct UniformInt : Sample {
 
     void run(Call& call, const Shape& shape) const
     {
-        source.draw(call, [&](const Philox& stream) {
+        const auto make = [&](const Philox& stream) {
             Tensor result = uniformBits(stream, dtype, shape);
             dispatch<Indices>(dtype, [&]<class T>() {
                 using Bits = std::make_unsigned_t<T>;
@@ -51,7 +52,8 @@ struct UniformInt : Sample {
                     value = low + static_cast<T>(static_cast<Bits>(value) % static_cast<Bits>(high - low));
             });
             return result;
-        });
+        };
+        source.draw(call, make, shape.size());
     }
 };
 

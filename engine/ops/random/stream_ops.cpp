@@ -90,12 +90,12 @@ void StreamSource::draw(const Call& call, const std::function<Tensor(const Philo
 {
     if (m_algorithmInput >= 0)
         requirePhilox(call.in(m_algorithmInput));
-    call.out() = make(streamIn(call));
+    call.out() = make(streamIn(call, reserved));
     if (m_usesGenerator)
         advanceGenerator(call, reserved.value_or(call.out().size()));
 }
 
-Philox StreamSource::streamIn(const Call& call) const
+Philox StreamSource::streamIn(const Call& call, std::optional<int64_t> reserved) const
 {
     if (m_usesGenerator)
         return generatorStream(call);
@@ -106,10 +106,15 @@ Philox StreamSource::streamIn(const Call& call) const
         require(counter.size() >= 2, "the counter needs 2 numbers, but has {}", counter.size());
         return {call.in(m_keyInput).item<uint64_t>(), counter[0], counter[1]};
     }
-    // An op with seeds of its own starts, under run seed 0, with the numbers that TensorFlow gives it.
+    // Under run seed 0, an op with seeds of its own gives TensorFlow's numbers for as long as its size stays the same.
+    constexpr uint64_t blocksPerValue = 256;
     const auto [runSeed, node, execution] = call.nextRandomKey();
+    const bool isSeeded = m_seed != 0 || m_seed2 != 0;
+    if (isSeeded && runSeed == 0 && reserved
+        && call.resources().nextExecution(Philox::fromSeeds(node, *reserved).key) == execution)
+        return {m_seed, execution * *reserved * blocksPerValue, m_seed2};
     const uint64_t variation = runSeed == 0 && execution == 0 ? 0 : Philox::fromSeeds(runSeed, execution).key;
-    return {m_seed ^ variation, 0, m_seed == 0 && m_seed2 == 0 ? node : m_seed2};
+    return {m_seed ^ variation, 0, isSeeded ? m_seed2 : node};
 }
 
 void addStreamOps(OpRegistry& ops)

@@ -72,6 +72,8 @@ def gather(params: Any, indices: Any, validate_indices: Any = None, axis: Any = 
            name: str | None = None) -> Any:
     if hasattr(params, "is_gathered"):
         params.is_gathered = True
+        if params.is_resource and batch_dims == 0 and (axis is None or isinstance(axis, int) and axis == 0):
+            return params.sparse_read(indices, name)
     return op("GatherV2", params, indices, batch_dims if axis is None else axis, batch_dims=batch_dims, name=name)
 
 

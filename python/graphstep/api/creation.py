@@ -5,14 +5,14 @@ from typing import Any, Callable
 
 import numpy as np
 
-from ..core import dtypes
+from ..core import dtypes, mode
 from ..core.arrays import from_numpy, to_array, to_numpy
 from ..core.exports import export, publish
 from ..core.graph import executing_eagerly
 from ..core.ops import convert_to_tensor, dtype_within, from_array, holds_tensor, op
 from ..core.scopes import name_scope
 from ..core.shapes import TensorShape
-from ..core.tensors import SymbolicTensor
+from ..core.tensors import Operand, SymbolicTensor
 from .math import cast
 
 
@@ -53,6 +53,23 @@ def shape_input(shape: Any, name: str = "shape") -> Any:
     return convert_to_tensor(TensorShape(int(shape) if isinstance(shape, np.integer) else shape), name=name)
 
 
+def _measure(op_type: str, static: Callable[[TensorShape], Any]) -> Callable[..., Any]:
+    """A constant where the graph knows the answer."""
+    def measure(input: Any, out_type: Any = None, name: str | None = None) -> Any:
+        with name_scope(name, op_type, [input]) as scope:
+            input = convert_to_tensor(input)
+            known = None if executing_eagerly() else static(input.shape)
+            if known is not None:
+                return convert_to_tensor(known, out_type or dtypes.int32, name=scope)
+            return op(op_type, input, out_type=out_type, name=scope)
+    return measure
+
+
+export("shape")(_measure("Shape", lambda shape: shape.as_list() if shape.is_fully_defined() else None))
+export("size")(_measure("Size", TensorShape.num_elements))
+export("rank")(_measure("Rank", lambda shape: shape.rank))
+
+
 def _filler(default_name: str, number: int) -> Callable[..., Any]:
     def fill(shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> Any:
         dtype = dtypes.as_dtype(dtype).base_dtype
@@ -65,10 +82,15 @@ def _filler(default_name: str, number: int) -> Callable[..., Any]:
 
     def fill_like(input: Any = None, dtype: Any = None, name: str | None = None, optimize: bool = True,
                   tensor: Any = None) -> Any:
-        model = convert_to_tensor(tensor if input is None else input)
-        shape = model.shape if model.shape.is_fully_defined() else op("Shape", model)
-        return fill(shape, dtype or model.dtype, name or f"{default_name}_like")
-
+        model = tensor if input is None else input
+        with name_scope(name, f"{default_name}_like", [model]) as scope:
+            model = model if isinstance(model, Operand) else convert_to_tensor(model)
+            own = model.dtype.base_dtype
+            if model.shape.is_fully_defined():
+                return fill(model.shape, dtype or own, scope)
+            if dtypes.as_dtype(dtype or own) is own and (number == 0 or mode.generation == 2 and mode.eager):
+                return op(f"{default_name.title()}Like", model, name=scope)
+            return fill(op("Shape", model), dtype or own, scope)
     publish(fill_like, f"{default_name}_like")
     return export(default_name)(fill)
 
@@ -94,7 +116,7 @@ def linspace(start: Any, stop: Any, num: Any, name: str | None = None, axis: int
     if dtype.is_integer:
         start, stop = cast(start, dtypes.float64), cast(stop, dtypes.float64)
     if not any(len(value.shape or ()) if hasattr(value, "shape") else np.ndim(value) for value in (start, stop)):
-        return op("LinSpace", start, stop, num, name=name)
+        return op("LinSpace", start, stop, num, name=name or "linspace")
     with name_scope(name, "linspace", [start, stop]):
         start = convert_to_tensor(start, dtypes.float64 if dtype.is_integer else dtype)
         span = op("ExpandDims", stop - start, axis)

@@ -91,8 +91,13 @@ def norm(tensor: Any, ord: Any = "euclidean", axis: Any = None, keepdims: bool =
     with name_scope(name, "norm", [tensor]):
         sizes = absolute(tensor)
         if np.size(axis) == 2 and ord not in ("euclidean", "fro"):
+            if ord == 2:
+                rows, columns = (int(each) % rank_of(sizes) for each in axis)
+                order = [each for each in range(rank_of(sizes)) if each not in (rows, columns)] + [rows, columns]
+                largest = reduce_max(svd(transpose(tensor, order), compute_uv=False), -1)
+                return op("Reshape", largest, op("Shape", reduce_max(sizes, axis, keeps)))
             if ord not in (1, np.inf):
-                raise ValueError(f"GraphStep has the matrix norms 'fro', 1 and inf, but not {ord!r}.")
+                raise ValueError(f"The matrix norms are 'fro', 1, 2 and inf, and not {ord!r}.")
             return reduce_max(reduce_sum(sizes, axis[0 if ord == 1 else 1], True), axis, keeps)
         if ord in ("euclidean", "fro", 2):
             return op("Sqrt", reduce_sum(sizes * sizes, axis, keeps))
@@ -130,6 +135,15 @@ def trace(x: Any, name: str | None = None) -> Any:
 def svd(tensor: Any, full_matrices: bool = False, compute_uv: bool = True, name: str | None = None) -> Any:
     parts = op("Svd", tensor, compute_uv=compute_uv, full_matrices=full_matrices, name=name)
     return tuple(parts) if compute_uv else parts[0]
+
+
+@export("linalg.eig eig")
+def eig(tensor: Any, name: str | None = None) -> Any:
+    tensor = convert_to_tensor(tensor)
+    return tuple(op("Eig", tensor, Tout="complex128" if tensor.dtype.real_dtype.size == 8 else "complex64", name=name))
+
+
+export("linalg.eigvals eigvals")(lambda tensor, name=None: eig(tensor, name)[0])
 
 
 @export("linalg.eigvalsh", v1="self_adjoint_eigvals")

@@ -154,7 +154,8 @@ def global_norm(t_list: Any, name: str | None = None) -> Any:
 def clip_by_global_norm(t_list: Any, clip_norm: Any, use_norm: Any = None, name: str | None = None) -> Any:
     norm = global_norm(t_list) if use_norm is None else use_norm
     with name_scope(name, "clip_by_global_norm", t_list):
-        scale = clip_norm / op("Maximum", norm, clip_norm)
+        # An infinite norm gives NaNs, to show that something went wrong.
+        scale = clip_norm / op("Maximum", norm, clip_norm) + (norm - norm)
         clipped = [None if t is None else t * scale for t in t_list]
     for before, after in zip(t_list, clipped):
         if hasattr(before, "gathered_rows"):
@@ -201,11 +202,14 @@ def polyval(coeffs: Any, x: Any, name: str | None = None) -> Any:
 
 @export("math.bincount", v1="bincount")
 def bincount(arr: Any, weights: Any = None, minlength: Any = None, maxlength: Any = None, dtype: Any = dtypes.int32,
-             name: str | None = None) -> Any:
+             name: str | None = None, axis: int | None = None, binary_output: bool = False) -> Any:
     with name_scope(name, "bincount", [arr]):
         size = op("Maximum", reduce_max(arr) + 1, 0 if minlength is None else minlength)
         size = size if maxlength is None else op("Minimum", size, maxlength)
-        return op("Bincount", arr, size, convert_to_tensor([], dtype) if weights is None else weights)
+        weights = convert_to_tensor([], dtype) if weights is None else weights
+        if axis != -1:
+            arr, weights = (op("Reshape", each, [-1]) for each in (arr, weights))
+        return op("DenseBincount", arr, size, weights, binary_output=binary_output)
 
 
 @export("math.confusion_matrix", v1="confusion_matrix")

@@ -5,13 +5,14 @@ import math
 from typing import Any, Callable
 
 from ..core import dtypes
+from ..core.arrays import to_array
 from ..core.exports import export
-from ..core.ops import convert_to_tensor, dtype_within, op
+from ..core.ops import convert_to_tensor, dtype_within, holds_tensor, op
 from ..core.scopes import name_scope
 from . import random
-from .arrays import moved_axis, sizes_of
+from .arrays import moved_axis, sizes_of, squeeze
 from .linalg import matmul
-from .math import cast, reduce_mean, reduce_sum, reduce_variance
+from .math import cast, reduce_mean, reduce_sum
 
 
 def _along_axis(op_type: str, paths: str) -> Callable[..., Any]:
@@ -25,6 +26,12 @@ def _along_axis(op_type: str, paths: str) -> Callable[..., Any]:
 
 softmax = _along_axis("Softmax", "nn.softmax math.softmax")
 _along_axis("LogSoftmax", "nn.log_softmax math.log_softmax")
+
+
+@export("nn.leaky_relu")
+def leaky_relu(features: Any, alpha: float = 0.2, name: str | None = None) -> Any:
+    is_whole = (dtype_within(features) or dtypes.as_dtype(to_array(features).dtype)).is_integer
+    return op("LeakyRelu", cast(features, dtypes.float32) if is_whole else features, alpha=alpha, name=name)
 
 
 @export("nn.silu nn.swish")
@@ -44,8 +51,13 @@ def gelu(features: Any, approximate: bool = False, name: str | None = None) -> A
 
 @export(v2="nn.dropout")
 def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: int | None = None, name: str | None = None) -> Any:
+    if not holds_tensor(rate) and not 0 <= rate < 1:
+        raise ValueError(f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}")
     with name_scope(name, "dropout", [x]):
         x = convert_to_tensor(x)
+        if not holds_tensor(rate) and rate == 0:
+            random.seeds(seed)
+            return x
         noise = random.uniform(op("Shape", x) if noise_shape is None else noise_shape, dtype=x.dtype, seed=seed)
         kept = op("SelectV2", noise >= rate, x / (1 - rate), 0)
         kept.set_shape(x.shape)
@@ -90,18 +102,28 @@ def sparse_softmax_cross_entropy(labels: Any, logits: Any, name: str | None = No
         return _per_example(op_type, convert_to_tensor(logits), labels, lambda _: [-1], op_type)
 
 
+def _paired(logits: Any, labels: Any) -> tuple[Any, Any]:
+    logits = convert_to_tensor(logits, name="logits")
+    labels = convert_to_tensor(labels, logits.dtype, name="labels")
+    if not logits.shape.is_compatible_with(labels.shape):
+        raise ValueError(f"`logits` and `labels` must have the same shape, received ({logits.shape} vs "
+                         f"{labels.shape}).")
+    return logits, labels
+
+
 @export("nn.sigmoid_cross_entropy_with_logits")
 def sigmoid_cross_entropy(labels: Any, logits: Any, name: str | None = None) -> Any:
     with name_scope(name, "logistic_loss", [logits, labels]) as scope:
-        logits = convert_to_tensor(logits)
-        return op("Sub", op("Softplus", logits), logits * labels, name=scope)
+        logits, labels = _paired(logits, labels)
+        # Each sign has its own formula, so that a small loss is not the difference of two large terms.
+        return op("SelectV2", logits >= 0, op("Softplus", -logits) + logits * (1 - labels),
+                  op("Softplus", logits) - logits * labels, name=scope)
 
 
 @export("nn.weighted_cross_entropy_with_logits")
 def weighted_cross_entropy(labels: Any, logits: Any, pos_weight: Any, name: str | None = None) -> Any:
     with name_scope(name, "logistic_loss", [logits, labels]):
-        logits = convert_to_tensor(logits)
-        labels = convert_to_tensor(labels, logits.dtype)
+        logits, labels = _paired(logits, labels)
         return labels * pos_weight * op("Softplus", -logits) + (1 - labels) * op("Softplus", logits)
 
 
@@ -114,8 +136,10 @@ def in_top_k(targets: Any, predictions: Any, k: Any, name: str | None = None) ->
 def moments(x: Any, axes: Any, shift: Any = None, keepdims: bool = False, name: str | None = None,
             keep_dims: bool = False) -> tuple[Any, Any]:
     with name_scope(name, "moments", [x]):
-        return reduce_mean(x, axes, keepdims or keep_dims, "mean"), reduce_variance(x, axes, keepdims or keep_dims,
-                                                                                    "variance")
+        x = convert_to_tensor(x)
+        mean = reduce_mean(x, axes, True, "mean")
+        variance = reduce_mean(op("SquaredDifference", x, op("StopGradient", mean)), axes, True, "variance")
+        return (mean, variance) if keepdims or keep_dims else (squeeze(mean, axes), squeeze(variance, axes))
 
 
 @export("nn.batch_normalization")

@@ -1,8 +1,10 @@
-"""Random tensors. Seeds are derived as in TensorFlow, so a seeded op first gives the numbers that it gives there."""
+"""Random tensors. Seeds are derived as in TensorFlow, so a seeded op gives the numbers that it gives there."""
 from __future__ import annotations
 
 import random
 from typing import Any, Callable
+
+import numpy as np
 
 from ..core import dtypes
 from ..core.exports import export
@@ -19,6 +21,7 @@ _LARGEST_SEED = 2 ** 31 - 1
 class _Eager:
     seed: int | None = None
     op_seeds = random.Random(0)
+    positions: dict[Any, int] = {}
 
 
 @export("random.set_seed", v1="set_random_seed random.set_random_seed")
@@ -27,7 +30,7 @@ def set_seed(seed: int | None) -> None:
     if root:
         root.seed = seed
     else:
-        _Eager.seed, _Eager.op_seeds = seed, random.Random(seed)
+        _Eager.seed, _Eager.op_seeds, _Eager.positions = seed, random.Random(seed), {}
         eager_op.cache_clear()
 
 
@@ -48,9 +51,17 @@ def seeds(op_seed: int | None) -> dict[str, Any]:
 
 
 def _drawn(op_type: str, shape: Any, seed: Any, is_stateless: bool, *limits: Any, **options: Any) -> Any:
+    stateless = "Stateless" + op_type.replace("Standard", "")
     if is_stateless:
-        return op("Stateless" + op_type.replace("Standard", ""), shape, seed, *limits, **options)
-    return op(op_type, shape, *limits, **seeds(seed), **options)
+        return op(stateless, shape, seed, *limits, **options)
+    chosen = seeds(seed)
+    if seed is None or current_root():
+        return op(op_type, shape, *limits, **chosen, **options)
+    # Eager calls with equal seeds go on in one stream, whatever their shapes.
+    stream, philox, blocks_per_value = (op_type, options.get("dtype"), *chosen.values()), 1, 256
+    start = _Eager.positions.get(stream, 0)
+    _Eager.positions[stream] = start + blocks_per_value * int(np.prod(shape))
+    return op(f"{stateless}V2", shape, [chosen["seed"]], [start, chosen["seed2"]], philox, *limits, **options)
 
 
 def _normal(op_type: str, default_name: str, is_stateless: bool = False) -> Callable[..., Any]:
@@ -110,6 +121,19 @@ def split(seed: Any, num: int = 2, alg: Any = None) -> Any:
 def fold_in(seed: Any, data: Any, alg: Any = None) -> Any:
     data = convert_to_tensor(data)
     return op("Pack", [op("StatelessRandomUniformFullInt", [], seed, dtype=data.dtype), data])
+
+
+@export("random.stateless_poisson")
+def stateless_poisson(shape: Any, seed: Any, lam: Any, dtype: Any = dtypes.int32, name: str | None = None) -> Any:
+    return op("StatelessRandomPoisson", shape_input(shape), seed, lam, dtype=dtype, name=name)
+
+
+@export("random.stateless_binomial")
+def stateless_binomial(shape: Any, seed: Any, counts: Any, probs: Any, output_dtype: Any = dtypes.int32,
+                       name: str | None = None) -> Any:
+    probs = convert_to_tensor(probs)
+    return op("StatelessRandomBinomial", shape_input(shape), seed, convert_to_tensor(counts, probs.dtype), probs,
+              dtype=output_dtype, name=name)
 
 
 @export("random.stateless_categorical")

@@ -30,9 +30,12 @@ for _paths, _parameters in {
     "pad": "tensor paddings mode name constant_values",
     "random.poisson random_poisson": "lam shape dtype seed name",
     "reduce_join strings.reduce_join": "inputs axis keep_dims=keepdims separator name reduction_indices=axis",
+    "shape": "input name out_type",
+    "size": "input name out_type",
     "transpose": "a perm name conjugate",
     "tuple": "tensors name control_inputs",
 }.items():
     respell(_paths, _parameters)
+respell("rank", "input name", [1, 2])
 respell("cond", "pred true_fn false_fn name", [2])
 respell("nn.depthwise_conv2d", "input filter strides padding data_format dilations name", [2])

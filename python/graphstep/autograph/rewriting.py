@@ -49,6 +49,7 @@ class Rewriter(ast.NodeTransformer):
         bound = bound_names([statement])
         carried = sorted(bound & self._liveness.needed_from(statement) - self._globals)
         members = {text for node in own_nodes([statement]) if (text := _member(node, bound))}
+        members |= {f"ag__.Member(lambda: globals(), lambda: {name!r})" for name in bound & self._globals}
         state = f"ag__.State(lambda: [{', '.join(carried)}], [{', '.join(sorted(members))}])"
         return self._count, self._declarations(bound), state
 
@@ -125,13 +126,18 @@ def _stops(loop: ast.AST) -> str:
     return f"lambda: [{', '.join(stop_flags(loop))}]"
 
 
+def _is_fixed(node: ast.AST, bound: set[str]) -> bool:
+    """A constant, or a path of attributes and items that means one object throughout the statement."""
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        return _is_fixed(node.value, bound) and (isinstance(node, ast.Attribute) or _is_fixed(node.slice, bound))
+    return isinstance(node, ast.Constant) or isinstance(node, ast.Name) and node.id not in bound
+
+
 def _member(node: ast.AST, bound: set[str]) -> str | None:
-    """For an assignment to `name.attribute` or `name[constant]`: the text of a Member."""
-    if not isinstance(node, (ast.Attribute, ast.Subscript)) or not isinstance(node.ctx, ast.Store):
-        return None
-    if not isinstance(node.value, ast.Name) or node.value.id in bound:
+    """For an assignment to an attribute or an item: the text of a Member."""
+    if not isinstance(node, (ast.Attribute, ast.Subscript)) or not isinstance(node.ctx, ast.Store) or \
+            not _is_fixed(node, bound):
         return None
     if isinstance(node, ast.Attribute):
-        return f"ag__.Member(lambda: vars({node.value.id}), {node.attr!r})"
-    return f"ag__.Member(lambda: {node.value.id}, {node.slice.value!r})" if isinstance(node.slice,
-                                                                                       ast.Constant) else None
+        return f"ag__.Member(lambda: vars({ast.unparse(node.value)}), lambda: {node.attr!r})"
+    return f"ag__.Member(lambda: {ast.unparse(node.value)}, lambda: {ast.unparse(node.slice)})"

@@ -7,6 +7,7 @@ import inspect
 import sys
 from typing import Any, Callable
 
+from ..api.arrays import sort
 from ..core import dtypes, nest
 from ..core.exports import export
 from ..core.graph import OpenGraph, current_root, get_default_graph, using_graph
@@ -204,7 +205,7 @@ def _range(*limits: Any) -> Any:
 
 
 _STAGED_BUILTINS: dict[Any, Callable[..., Any]] = {
-    len: _length, range: _range,
+    len: _length, range: _range, sorted: lambda x, reverse=False: sort(x, 0, "DESCENDING" if reverse else "ASCENDING"),
     int: lambda x: op("StringToNumber", x, out_type=dtypes.int32) if x.dtype is dtypes.string else
     op("Cast", x, DstT=dtypes.int32),
     float: lambda x: op("StringToNumber", x) if x.dtype is dtypes.string else op("Cast", x, DstT=dtypes.float32),

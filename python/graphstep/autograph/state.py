@@ -10,25 +10,23 @@ UNDEFINED = object()
 class Member:
     """An attribute or an item of an object."""
 
-    def __init__(self, holder: Callable[[], Any], key: Any) -> None:
+    def __init__(self, holder: Callable[[], Any], key: Callable[[], Any]) -> None:
         self._holder = holder
         self._key = key
-        self.name = f"the member {key!r}"
 
     def get(self) -> Any:
         try:
-            return self._holder()[self._key]
-        except (LookupError, NameError, TypeError):
+            return self._holder()[self._key()]
+        except (AttributeError, LookupError, NameError, TypeError):
             return UNDEFINED
 
     def set(self, value: Any) -> None:
         if value is not UNDEFINED:
-            self._holder()[self._key] = value
+            self._holder()[self._key()] = value
 
 
 class _Local:
-    def __init__(self, name: str, cell: CellType) -> None:
-        self.name = name
+    def __init__(self, cell: CellType) -> None:
         self._cell = cell
 
     def get(self) -> Any:
@@ -47,8 +45,8 @@ class State:
     def __init__(self, mentions: Any, members: list[Member]) -> None:
         """`mentions` is a function that names the variables, so that its closure holds their cells."""
         cells = zip(mentions.__code__.co_freevars, mentions.__closure__ or ())
-        self._places: dict[str, _Local | Member] = {name: _Local(name, cell) for name, cell in cells}
-        self._places.update({f"{member.name} ({index})": member for index, member in enumerate(members)})
+        self._places: dict[str, _Local | Member] = {name: _Local(cell) for name, cell in cells}
+        self._places.update({f"attribute or item {index + 1}": member for index, member in enumerate(members)})
 
     def get(self) -> dict[str, Any]:
         """Those that have a value."""

@@ -7,7 +7,7 @@ from typing import Any, Callable
 from ..api import arrays
 from ..api.creation import arange
 from ..api.math import cast
-from ..core import dtypes, nest
+from ..core import dtypes
 from ..core.exports import ROOTS, export, find, publish
 from ..core.ops import convert_to_tensor, op
 from .ragged import RaggedTensor, as_rows, count_rows, elementwise, take_rows
@@ -18,7 +18,8 @@ def _extend(paths: str, on_ragged: Callable[..., Any]) -> None:
     def extended(plain: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(plain)
         def either(*args: Any, **kwargs: Any) -> Any:
-            is_ragged = any(isinstance(leaf, RaggedTensor) for leaf in nest.flatten(args[:2]))
+            operands = args[0] if paths == "concat" and args and isinstance(args[0], (list, tuple)) else args[:2]
+            is_ragged = any(isinstance(each, RaggedTensor) for each in operands)
             return on_ragged(plain, *args, **kwargs) if is_ragged else plain(*args, **kwargs)
         return either
     for generation, root in ROOTS.items():

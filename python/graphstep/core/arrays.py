@@ -69,10 +69,14 @@ def _as_numpy(value: Any) -> Any:
     return values
 
 
-def _has_own_dtype(value: Any) -> bool:
+def _first(value: Any) -> Any:
     while isinstance(value, (list, tuple)) and value:
         value = value[0]
-    return hasattr(value, "__array__")
+    return value
+
+
+def _has_own_dtype(value: Any) -> bool:
+    return hasattr(_first(value), "__array__")
 
 
 def _usual_dtype(value: Any, values: Any) -> DType:
@@ -80,7 +84,8 @@ def _usual_dtype(value: Any, values: Any) -> DType:
     if kind in "fi" and not _has_own_dtype(value):
         fits = kind == "f" or bool((values == values.astype(np.int32)).all())
         return dtypes.float32 if kind == "f" else dtypes.int32 if fits else dtypes.int64
-    return dtypes.as_dtype(values.dtype)
+    own = getattr(_first(value), "dtype", None)
+    return dtypes.as_dtype(own if isinstance(own, np.dtype) and own.kind == kind == "f" else values.dtype)
 
 
 def _fits(values: Any, dtype: DType) -> bool:

@@ -12,6 +12,7 @@ from . import dtypes, messages, mode, nest
 from .arrays import to_numpy
 from .exports import export
 from .shapes import TensorShape
+from .signatures import signature_of
 from .tensors import EagerTensor, SymbolicTensor, Tensor
 
 graph_stack: list[Graph | None] = []
@@ -41,6 +42,15 @@ class Operation:
     @property
     def node_def(self) -> Any:
         return messages.wrap(self.raw.definition())
+
+    @property
+    def op_def(self) -> Any:
+        signature, make = signature_of(self.type), messages.message_class
+        inputs, outputs = ([make("OpDef.ArgDef")(name=arg.name, type=arg.dtype, type_attr=arg.type_attr)
+                            for arg in args] for args in (signature.inputs, signature.outputs))
+        attrs = [make("OpDef.AttrDef")(name=name, type=kind) for name, kind in signature.attr_types.items()]
+        return make("OpDef")(name=self.type, input_arg=inputs, output_arg=outputs, attr=attrs,
+                             is_stateful=signature.is_stateful)
 
     def values(self) -> tuple[SymbolicTensor, ...]:
         return tuple(self.outputs)

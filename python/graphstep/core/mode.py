@@ -11,17 +11,19 @@ plain_dimensions = True
 """A shape holds ints and None, not Dimensions."""
 elementwise_equality = True
 functions_run_eagerly = False
+checks_numerics = False
 
 
-def _switch(name: str, paths: str) -> None:
-    publish(lambda *args, **kwargs: globals().update({name: True}), paths.format("enable"), [1])
-    publish(lambda: globals().update({name: False}), paths.format("disable"), [1])
+def _switch(name: str, paths: str, generations: tuple[int, ...] = (1,)) -> None:
+    publish(lambda *args, **kwargs: globals().update({name: True}), paths.format("enable"), generations)
+    publish(lambda: globals().update({name: False}), paths.format("disable"), generations)
 
 
 _switch("eager", "{0}_eager_execution contrib.eager.{0}_eager_execution")
 _switch("resource_variables", "{}_resource_variables")
 _switch("functional_control_flow", "{}_control_flow_v2")
 _switch("plain_dimensions", "{}_v2_tensorshape")
+_switch("checks_numerics", "debugging.{}_check_numerics", (1, 2))
 _switch("elementwise_equality", "{}_tensor_equality")
 
 

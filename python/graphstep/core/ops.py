@@ -7,7 +7,7 @@ from typing import Any, Callable, Sequence
 import _graphstep
 from _graphstep import Array
 
-from . import dtypes, errors, nest
+from . import dtypes, errors, mode, nest
 from .arrays import to_array
 from .dtypes import DType
 from .exports import export
@@ -72,6 +72,8 @@ def _operands(signature: Signature, inputs: Sequence[Any], attrs: dict[str, Any]
     flat, lengths = [], []
     for arg, value in zip(signature.inputs, inputs):
         items = list(value) if arg.is_list else [value]
+        if arg.number_attr and arg.type_attr not in asked and any(type(item) is float for item in items):
+            asked[arg.type_attr] = dtypes.float32
         for item in items:
             dtype = dtypes.as_dtype(arg.dtype) if arg.dtype else asked.get(arg.type_attr)
             flat.append(_operand(item, arg, dtype, signature.usual_dtypes.get(arg.type_attr)
@@ -152,6 +154,10 @@ def op(op_type: str, /, *inputs: Any, name: str | None = None, **attrs: Any) -> 
             flat, lengths = _operands(signature, inputs, attrs)
         operation = _add(root, op_type, flat, attrs, name, lengths)
         outputs = list(operation.outputs)
+    if mode.checks_numerics and signature.inputs and op_type != "CheckNumerics":
+        outputs = [op("CheckNumerics", output, message=f"!!! Detected Infinity or NaN in the output of {op_type} !!!")
+                   if output.dtype.is_floating and output.dtype is output.dtype.base_dtype else output
+                   for output in outputs]
     if not signature.outputs:
         return operation
     return outputs[0] if len(signature.outputs) == 1 and not signature.outputs[0].is_list else outputs

@@ -92,7 +92,11 @@ class Variable(Operand):
         return self.as_tensor()
 
     def read_value(self) -> Tensor:
-        return op("Identity", self, name="read")
+        if not self.is_resource:
+            return op("Identity", self, name="read")
+        with scopes.name_scope("Read"):
+            value = self.as_tensor()
+        return op("Identity", value)
 
     def _change(self, change: int, value: Any, name: str | None) -> Any:
         value = convert_to_tensor(value, self.dtype)
@@ -121,7 +125,10 @@ class Variable(Operand):
             return self.as_tensor() if current_root() else self
 
     def sparse_read(self, indices: Any, name: str | None = None) -> Any:
-        return op("GatherV2", self, indices, 0, name=name)
+        if not self.is_resource:
+            return op("GatherV2", self, indices, 0, name=name)
+        note_read(self.handle)
+        return op("ResourceGather", self.handle, indices, dtype=self.dtype, name=name or "Gather")
 
     def gather_nd(self, indices: Any, name: str | None = None) -> Any:
         return op("GatherNd", self, indices, name=name)
@@ -187,8 +194,8 @@ class ResourceVariable(Variable):
         while _abandoned:
             op("DestroyResourceOp", EagerTensor(_abandoned.pop()))
         uses = _name_uses[name] = _name_uses.get(name, 0) + 1
-        self.handle = op("VarHandleOp", dtype=self.dtype, shape=self.shape,
-                         shared_name=name if uses == 1 else f"{name} ({uses})")
+        self.shared_name = name if uses == 1 else f"{name} ({uses})"
+        self.handle = op("VarHandleOp", dtype=self.dtype, shape=self.shape, shared_name=self.shared_name)
         self.handle.variable = self
         weakref.finalize(self.handle, _abandoned.append, self.handle.array).atexit = False
 

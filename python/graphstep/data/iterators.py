@@ -3,11 +3,13 @@ from __future__ import annotations
 
 import itertools
 import weakref
+from types import SimpleNamespace
 from typing import Any, Callable, Iterator
 
 from ..core import dtypes, errors, nest
 from ..core.exports import export
 from ..core.graph import current_root, executing_eagerly
+from ..core.ops import convert_to_tensor
 from ..graphs.callbacks import py_function
 from ..graphs.session import Session
 
@@ -95,6 +97,13 @@ class Steps:
         for tensor, spec in zip(tensors, specs):
             tensor.set_shape(spec.shape)
         return nest.pack_sequence_as(self.element_spec, tensors)
+
+    def get_next_as_optional(self) -> Any:
+        if not executing_eagerly():
+            raise NotImplementedError("In GraphStep, get_next_as_optional is for eager execution. Use a `for` loop.")
+        held = list(itertools.islice(self, 1))
+        return SimpleNamespace(has_value=lambda: convert_to_tensor(bool(held)),
+                               get_value=lambda: held[0] if held else self.get_next())
 
     def __iter__(self) -> Steps:
         return self

@@ -20,8 +20,9 @@ def embedding_lookup(params: Any, ids: Any, max_norm: Any = None, name: str | No
         if len(params) > 1:
             raise ValueError("GraphStep has no embeddings in several shards. Join them with tf.concat.")
         params = params[0]
-    ids = convert_to_tensor(ids)
-    rows = gather(params, ids, name=name or "embedding_lookup")
+    with name_scope(name, "embedding_lookup", [params, ids]) as scope:
+        ids = convert_to_tensor(ids, name="ids")
+        rows = op("Identity", gather(params, ids, name=scope))
     return rows if max_norm is None else clip_by_norm(rows, max_norm, list(range(rank_of(ids), rank_of(rows))))
 
 

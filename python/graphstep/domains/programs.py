@@ -3,7 +3,6 @@ from __future__ import annotations
 
 import sys
 from collections import namedtuple
-from contextlib import nullcontext
 from types import SimpleNamespace
 from typing import Any
 
@@ -49,6 +48,8 @@ def _device_lister(paths: str, kind: str, name: str) -> None:
 _device_lister("config.list_physical_devices config.experimental.list_physical_devices config.get_visible_devices",
                "PhysicalDevice", "/physical_device:CPU:0")
 _device_lister("config.list_logical_devices", "LogicalDevice", "/device:CPU:0")
+publish(lambda: [SimpleNamespace(name="/device:CPU:0", device_type="CPU")],
+        "python.client.device_lib.list_local_devices")
 # These tune devices, threads and logs, and change no value.
 publish(lambda *args, **kwargs: None,
         "config.set_visible_devices config.set_soft_device_placement config.experimental.set_memory_growth "
@@ -56,9 +57,6 @@ publish(lambda *args, **kwargs: None,
         "config.optimizer.set_experimental_options config.threading.set_inter_op_parallelism_threads "
         "config.threading.set_intra_op_parallelism_threads debugging.set_log_device_placement "
         "debugging.disable_traceback_filtering debugging.enable_traceback_filtering autograph.set_verbosity")
-publish(lambda: SimpleNamespace(scope=nullcontext, num_replicas_in_sync=1,
-                                run=lambda fn, args=(), kwargs=None: fn(*args, **(kwargs or {}))),
-        "distribute.get_strategy")
 publish(lambda *args, **kwargs: False, "test.is_gpu_available test.is_built_with_cuda")
 publish(lambda: "", "test.gpu_device_name")
 publish(lambda text, encoding="utf-8": text.decode(encoding) if isinstance(text, bytes) else text,

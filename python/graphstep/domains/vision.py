@@ -21,6 +21,8 @@ wrap("CropAndResize", "", "image boxes box_indices=box_ind crop_size method extr
 wrap("ExtractImagePatches", "image.extract_patches", "images sizes=ksizes strides rates padding",
      v1="extract_image_patches image.extract_image_patches")
 wrap("NonMaxSuppressionV3", "image.non_max_suppression", iou_threshold=0.5, score_threshold=-math.inf)
+wrap("DrawBoundingBoxesV2", "", v2="image.draw_bounding_boxes")
+wrap("DrawBoundingBoxes", "", v1="image.draw_bounding_boxes")
 _TO_YUV = np.array([[0.299, -0.14714119, 0.61497538], [0.587, -0.28886916, -0.51496512],
                     [0.114, 0.43601035, -0.10001026]])
 export("image.rgb_to_yuv")(lambda images: tensordot(images, _TO_YUV.tolist(), 1))

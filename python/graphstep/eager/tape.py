@@ -2,17 +2,22 @@
 from __future__ import annotations
 
 import bisect
+import functools
+import math
 from contextlib import contextmanager
 from typing import Any, Callable, Iterator, Sequence
 
 import _graphstep
-import numpy as np
 
+from ..api.arrays import moved_axis, sizes_of
+from ..api.creation import arange, one_hot
 from ..core import dtypes, errors, nest, ops
 from ..core.exports import export
 from ..core.graph import Graph, OpenGraph, current_root, get_default_graph
 from ..core.ops import array_of, convert_to_tensor, eager_store, op
 from ..core.tensors import EagerTensor, SymbolicTensor, Tensor
+from ..graphs.control_flow import carried, rebuilt
+from ..graphs.folds import map_fn
 from ..graphs.gradients import Rule, filled, graph_gradients, rule_applier, source_of
 from ..graphs.tensor_array import uses_functional_control_flow
 
@@ -179,18 +184,21 @@ class GradientTape:
                  unconnected_gradients: str = "none") -> Any:
         self._spend()
         flat = nest.flatten(sources)
-        found = self._gradients(nest.flatten(target), flat, output_gradients)
+        found = self._differentiator(flat)(nest.flatten(target), output_gradients)
         return nest.pack_sequence_as(sources, filled(found, flat, unconnected_gradients))
 
-    def _gradients(self, targets: list[Any], sources: list[Any], seeds: Any) -> list[Any]:
+    def _differentiator(self, sources: list[Any]) -> Callable[[list[Any], Any], list[Any]]:
+        """From targets and their seeds to the gradients of the sources."""
         root = current_root()
         handles = list(map(source_of, sources))
         if root is None:
-            return self._eager_gradients(list(map(source_of, targets)), handles, seeds)
+            return lambda targets, seeds: self._eager_gradients(list(map(source_of, targets)), handles, seeds)
         is_watched = [self._watches(item) or (isinstance(item, SymbolicTensor) and self._recorded(item.op.raw)
                                               and bool(item.op.raw.inputs)) for item in handles]
-        found = graph_gradients(root, targets, handles, seeds, self._unrecorded(root), "gradient_tape")
-        return [gradient if watched else None for gradient, watched in zip(found, is_watched)]
+        differentiate = functools.partial(graph_gradients, root, xs=handles, stops=self._unrecorded(root),
+                                          name="gradient_tape")
+        return lambda targets, seeds: [gradient if watched else None for gradient, watched
+                                       in zip(differentiate(targets, seeds=seeds), is_watched)]
 
     def _recorded(self, operation: _graphstep.Operation) -> bool:
         return bisect.bisect_right(self._edges, operation.index) % 2 == 1
@@ -216,30 +224,29 @@ class GradientTape:
             rule_applier(recording.graph, recording.rules))
         return recording.evaluate([value if id(x) in self._followed else None for value, x in zip(found, sources)])
 
-    def _rows(self, target: Any, sources: Any, seeds: Iterator[Any], shaped: Callable[[Any, Any], Any],
-              unconnected: str) -> Any:
-        """One gradient for each seed, stacked and shaped for each source."""
+    def _rows(self, target: Any, sources: Any, shape: list[Any], unconnected: str) -> list[Any]:
+        """For each source, the stacked gradients for seeds that are one at each place of the last axes, `shape`."""
         self._spend()
-        flat = nest.flatten(sources)
-        rows = [filled(self._gradients([target], flat, convert_to_tensor(seed, target.dtype)), flat, unconnected)
-                for seed in seeds]
-        return nest.pack_sequence_as(sources, [None if column[0] is None else shaped(list(column), source)
-                                               for column, source in zip(zip(*rows), flat)])
+        flat, count = nest.flatten(sources), math.prod(shape)
+        differentiate = self._differentiator(flat)
+
+        def row(index: Any) -> list[Any]:
+            seed = op("Reshape", one_hot(index, count, dtype=target.dtype), shape)
+            return filled(differentiate([target], op("BroadcastTo", seed, op("Shape", target))), flat, unconnected)
+        if isinstance(count, int):
+            return [None if column[0] is None else op("Pack", column) for column in zip(*map(row, range(count)))]
+        first = row(0)
+        stacks = map_fn(lambda index: carried(row(index)), arange(count), [each.dtype for each in carried(first)])
+        return list(rebuilt(first, stacks))
 
     def jacobian(self, target: Any, sources: Any, unconnected_gradients: str = "none", parallel_iterations: Any = None,
                  experimental_use_pfor: bool = True) -> Any:
-        return self._rows(target, sources, _one_hots(target.shape),
-                          lambda rows, source: op("Reshape", rows, target.shape + source.shape), unconnected_gradients)
+        stacks = self._rows(target, sources, sizes_of(target), unconnected_gradients)
+        return nest.pack_sequence_as(sources, [
+            None if rows is None else op("Reshape", rows, sizes_of(target) + sizes_of(source))
+            for rows, source in zip(stacks, nest.flatten(sources))])
 
     def batch_jacobian(self, target: Any, source: Any, unconnected_gradients: str = "none",
                        parallel_iterations: Any = None, experimental_use_pfor: bool = True) -> Any:
-        seeds = (np.broadcast_to(seed, target.shape.as_list()) for seed in _one_hots(target.shape[1:]))
-        return self._rows(target, source, seeds, lambda rows, source: op(
-            "Reshape", op("Pack", rows, axis=1), target.shape + source.shape[1:]), unconnected_gradients)
-
-
-def _one_hots(shape: Any) -> Iterator[Any]:
-    count = shape.num_elements()
-    if count is None:
-        raise ValueError(f"A jacobian needs a target of known shape, but its shape is {shape}.")
-    return (np.eye(1, count, index).reshape(shape.as_list()) for index in range(count))
+        rows, = self._rows(target, source, sizes_of(target)[1:], unconnected_gradients)
+        return None if rows is None else op("Reshape", moved_axis(rows, 0, 1), sizes_of(target) + sizes_of(source)[1:])

@@ -1,6 +1,7 @@
 """tf.cond, tf.while_loop and what is built on them."""
 from __future__ import annotations
 
+import functools
 from typing import Any, Callable, Sequence
 
 import _graphstep
@@ -9,7 +10,7 @@ from ..core import dtypes, nest
 from ..core.exports import export
 from ..core.graph import Graph, Operation, current_root
 from ..core.ops import convert_to_tensor, op
-from ..core.scopes import control_dependencies
+from ..core.scopes import control_dependencies, name_scope
 from ..core.shapes import TensorShape
 from ..core.tensors import Composite
 from .tensor_array import TensorArray, uses_functional_control_flow
@@ -53,17 +54,21 @@ def _check_alike(first: Any, second: Any, what: str) -> None:
         raise ValueError(f"{what} must have the same structure, but they are {first!r} and {second!r}.")
 
 
-def graph_cond(root: Graph, pred: Any, true_fn: Callable[[], Any], false_fn: Callable[[], Any], name: str) -> Any:
+def _branched(root: Graph, functions: Sequence[Callable[[], Any]], add: Callable[[list[Any]], list[Any]]) -> Any:
+    """`add` has the builder make the op, from the branches in the form that it takes."""
     results: list[Any] = []
 
     def branch(function: Callable[[], Any]) -> list[_graphstep.Value]:
         results.append(as_tensors(function(), results[0] if results else None))
-        _check_alike(results[0], results[-1], "The results of both branches")
+        _check_alike(results[0], results[-1], "The results of the branches")
         return _values(root, results[-1])
-
-    outputs = root.builder.cond(uses_functional_control_flow(), root.value_of(convert_to_tensor(pred)),
-                                lambda: branch(true_fn), lambda: branch(false_fn), name)
+    outputs = add([functools.partial(branch, function) for function in functions])
     return rebuilt(results[0], list(map(root.tensor, outputs)))
+
+
+def graph_cond(root: Graph, pred: Any, true_fn: Callable[[], Any], false_fn: Callable[[], Any], name: str) -> Any:
+    return _branched(root, [true_fn, false_fn], lambda branches: root.builder.cond(
+        uses_functional_control_flow(), root.value_of(convert_to_tensor(pred)), branches[0], branches[1], name))
 
 
 @export("cond")
@@ -101,6 +106,11 @@ def graph_loop(root: Graph, test: Callable[[Any], Any], body: Callable[[Any], An
         None if limit is None else root.value_of(convert_to_tensor(limit, dtypes.int32)), name))
 
 
+def _cut_off(results: Any, back_prop: bool) -> Any:
+    """Without `back_prop`, no gradient enters a graph's loop."""
+    return results if back_prop else rebuilt(results, [op("StopGradient", each) for each in carried(results)])
+
+
 @export(v2="while_loop")
 def while_loop(cond: Callable[..., Any], body: Callable[..., Any], loop_vars: Any, shape_invariants: Any = None,
                parallel_iterations: int = 10, back_prop: bool = True, swap_memory: bool = False,
@@ -117,8 +127,8 @@ def while_loop(cond: Callable[..., Any], body: Callable[..., Any], loop_vars: An
     root = current_root()
     if root:
         invariants = None if shape_invariants is None else nest.flatten(shape_invariants)
-        return graph_loop(root, lambda state: cond(*state), step, loop_vars, invariants, maximum_iterations,
-                          name or "while")
+        return _cut_off(graph_loop(root, lambda state: cond(*state), step, loop_vars, invariants, maximum_iterations,
+                                   name or "while"), back_prop)
     state, count = as_tensors(loop_vars), 0
     while (maximum_iterations is None or count < maximum_iterations) and cond(*state):
         state, count = as_tensors(step(state)), count + 1
@@ -129,7 +139,8 @@ def while_loop(cond: Callable[..., Any], body: Callable[..., Any], loop_vars: An
 def while_loop_v1(cond: Any, body: Any, loop_vars: Any, shape_invariants: Any = None, parallel_iterations: int = 10,
                   back_prop: bool = True, swap_memory: bool = False, name: str | None = None,
                   maximum_iterations: Any = None, return_same_structure: bool = False) -> Any:
-    result = while_loop(cond, body, loop_vars, shape_invariants, maximum_iterations=maximum_iterations, name=name)
+    result = while_loop(cond, body, loop_vars, shape_invariants, back_prop=back_prop,
+                        maximum_iterations=maximum_iterations, name=name)
     return result[0] if len(result) == 1 and not return_same_structure else result
 
 
@@ -153,4 +164,12 @@ def switch_case(branch_index: Any, branch_fns: Any, default: Any = None, name: s
     if isinstance(branch_fns, dict):
         branch_fns = sorted(branch_fns.items())
     pairs = [branch if isinstance(branch, tuple) else (index, branch) for index, branch in enumerate(branch_fns)]
-    return case([(op("Equal", branch_index, index), branch) for index, branch in pairs], default, name=name)
+    if sorted(index for index, _ in pairs) != list(range(len(pairs))):
+        raise ValueError(f"The branches' indices must be 0 to {len(pairs) - 1}, not {[index for index, _ in pairs]}.")
+    branches = [branch for _, branch in sorted(pairs, key=lambda pair: pair[0])] + ([default] if default else [])
+    root: Any = current_root()
+    if root is None:
+        return branches[int(branch_index) if 0 <= branch_index < len(branches) else -1]()
+    with name_scope(name, "switch_case"):
+        return _branched(root, branches, lambda made: root.builder.switch_case(
+            root.value_of(convert_to_tensor(branch_index, dtypes.int32)), made, "indexed_case"))

@@ -52,7 +52,7 @@ def map_fn(fn: Callable[[Any], Any], elems: Any, dtype: Any = None, parallel_ite
         arrays = rows.new_arrays(fn_output_signature or dtype or rows.tensors, infer_shape)
         return _stacked(while_loop(lambda index, _: index < rows.count,
                                    lambda index, arrays: (index + 1, _written(arrays, index, fn(rows.at(index)))),
-                                   (0, arrays))[1])
+                                   (0, arrays), back_prop=back_prop)[1])
 
 
 @export("vectorized_map")
@@ -80,7 +80,7 @@ def scan(fn: Callable[[Any, Any], Any], elems: Any, initializer: Any = None, par
 
         arrays = rows.new_arrays(first, infer_shape)
         start = (1, first, noted(arrays, 0, first)) if initializer is None else (0, first, arrays)
-        return _stacked(while_loop(lambda index, *_: index < rows.count, step, start)[2])
+        return _stacked(while_loop(lambda index, *_: index < rows.count, step, start, back_prop=back_prop)[2])
 
 
 def _fold(name: str, is_reversed: bool) -> Callable[..., Any]:
@@ -90,7 +90,8 @@ def _fold(name: str, is_reversed: bool) -> Callable[..., Any]:
             rows = _Rows(elems)
             return while_loop(lambda index, _: index < rows.count,
                               lambda index, total: (index + 1, fn(total, rows.at(index, is_reversed))),
-                              (1, rows.at(0, is_reversed)) if initializer is None else (0, initializer))[1]
+                              (1, rows.at(0, is_reversed)) if initializer is None else (0, initializer),
+                              back_prop=back_prop)[1]
     return export(name)(fold)
 
 

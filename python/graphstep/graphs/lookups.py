@@ -34,7 +34,7 @@ def _lookups(root: Graph, variable: Any, consumers: dict[_graphstep.Value, list[
         for use in map(root.operation, consumers.get(pending.pop(), [])):
             if use.type in _READS:
                 pending.append(use.outputs[0].value)
-            elif use.type == "GatherV2" and get_static_value(use.inputs[2]) == 0:
+            elif use.type == "ResourceGather" or use.type == "GatherV2" and get_static_value(use.inputs[2]) == 0:
                 lookups.append(use)
             elif use.type not in _SHAPE_ONLY:
                 return []

@@ -4,10 +4,13 @@ from __future__ import annotations
 import copy
 from typing import Any, Iterator
 
+import numpy as np
+
 from ..core import dtypes, mode
 from ..core.exports import export
 from ..core.graph import current_root, get_static_value
 from ..core.ops import convert_to_tensor, op
+from ..core.scopes import name_scope
 from ..core.shapes import TensorShape
 from ..core.tensors import Composite
 
@@ -59,8 +62,10 @@ class TensorArray(Composite):
 
     def _shape_input(self) -> Any:
         sizes = self.element_shape.sizes
-        return convert_to_tensor(-1 if sizes is None else [-1 if size is None else size for size in sizes],
-                                 dtypes.int32)
+        return np.array(-1 if sizes is None else [-1 if size is None else size for size in sizes], np.int32)
+
+    def _scope(self, name: str | None, action: str) -> Any:
+        return name_scope(name, f"TensorArray{'V2' * (self.handle is None)}{action}", [self.flow])
 
     def _learn(self, shape: TensorShape) -> None:
         if self._infers_shape:
@@ -77,7 +82,8 @@ class TensorArray(Composite):
 
     def read(self, index: Any, name: str | None = None) -> Any:
         if self.handle is None:
-            item = op("TensorListGetItem", self.flow, index, self._shape_input(), element_dtype=self.dtype, name=name)
+            with self._scope(name, "Read"):
+                item = op("TensorListGetItem", self.flow, index, self._shape_input(), element_dtype=self.dtype)
         else:
             item = op("TensorArrayReadV3", self.handle, index, self.flow, dtype=self.dtype, name=name)
         return self._shaped(item, [])
@@ -85,10 +91,11 @@ class TensorArray(Composite):
     def write(self, index: Any, value: Any, name: str | None = None) -> TensorArray:
         value = convert_to_tensor(value, self.dtype)
         self._learn(value.shape)
-        if self.handle is not None:
-            return self.with_flow(op("TensorArrayWriteV3", self.handle, index, value, self.flow, name=name))
-        written = self.with_flow(op("TensorListSetItem", self.flow, index, value, name=name,
-                                    resize_if_index_out_of_bounds=self.dynamic_size))
+        with self._scope(name, "Write"):
+            if self.handle is not None:
+                return self.with_flow(op("TensorArrayWriteV3", self.handle, index, value, self.flow))
+            written = self.with_flow(op("TensorListSetItem", self.flow, index, value,
+                                        resize_if_index_out_of_bounds=self.dynamic_size))
         # An eager array changes in place.
         if current_root() is None:
             self.flow = written.flow
@@ -103,10 +110,11 @@ class TensorArray(Composite):
         return self._shaped(rows, [None])
 
     def stack(self, name: str | None = None) -> Any:
-        if self.handle is None:
-            rows = op("TensorListStack", self.flow, self._shape_input(), element_dtype=self.dtype, name=name)
-        else:
-            rows = self.gather(op("Range", 0, self.size(), 1, name="range"), name)
+        with self._scope(name, "Stack"):
+            if self.handle is None:
+                rows = op("TensorListStack", self.flow, self._shape_input(), element_dtype=self.dtype)
+            else:
+                rows = self.gather(op("Range", 0, self.size(), 1, name="range"))
         return self._shaped(rows, [self._size])
 
     def concat(self, name: str | None = None) -> Any:
@@ -119,14 +127,16 @@ class TensorArray(Composite):
         self._learn(value.shape[1:])
         if self.handle is None:
             return self.with_flow(op("TensorListScatterIntoExistingList", self.flow, value, indices, name=name))
-        return self.with_flow(op("TensorArrayScatterV3", self.handle, indices, value, self.flow, name=name))
+        with self._scope(name, "Scatter"):
+            return self.with_flow(op("TensorArrayScatterV3", self.handle, indices, value, self.flow))
 
     def unstack(self, value: Any, name: str | None = None) -> TensorArray:
         value = convert_to_tensor(value, self.dtype)
-        if self.handle is not None:
-            return self.scatter(op("Range", 0, op("Shape", value)[0], 1, name="range"), value, name)
-        self._learn(value.shape[1:])
-        filled = self.with_flow(op("TensorListFromTensor", value, self._shape_input(), name=name))
+        with name_scope(name, "TensorArrayUnstack", [value]):
+            if self.handle is not None:
+                return self.scatter(op("Range", 0, op("Shape", value)[0], 1, name="range"), value)
+            self._learn(value.shape[1:])
+            filled = self.with_flow(op("TensorListFromTensor", value, self._shape_input()))
         filled._size = None if self.dynamic_size else (value.shape.sizes or [None])[0]
         return filled
 

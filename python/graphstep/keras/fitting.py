@@ -17,7 +17,7 @@ from .callbacks import History, Progress, tell
 from .layer import Layer, all_layers, members
 from .losses import Loss, LossOf
 from .metrics import Mean, Metric, metric_for
-from .state import chosen_seed, named
+from .state import named, shuffling
 
 Logs = dict[str, Any]
 
@@ -53,7 +53,7 @@ class _Batches:
     def __init__(self, data: tuple[Any, ...], batch_size: int | None, steps: int | None, shuffles: bool) -> None:
         self._stream = data[0] if _is_stream(data[0]) else None
         self._steps, self._size, self._rest = steps, batch_size or 32, iter(())
-        self._chance = np.random.RandomState(chosen_seed(None)) if shuffles else None
+        self._order: Any = shuffling.permutation if shuffles else np.arange
         if self._stream is None:
             self._arrays = _as_arrays(data[:max(place for place, part in enumerate(data) if part is not None) + 1])
             counts = {len(array) for array in nest.flatten(self._arrays) if array is not None}
@@ -64,7 +64,7 @@ class _Batches:
     def _whole(self) -> Iterator[Any]:
         if self._stream is not None:
             return iter(self._stream)
-        order = self._chance.permutation(self._count) if self._chance else np.arange(self._count)
+        order = self._order(self._count)
         batches = (_rows(self._arrays, order[start:start + self._size]) for start in range(0, self._count, self._size))
         return (batch if batch[1:] else batch[0] for batch in batches)
 

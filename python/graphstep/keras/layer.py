@@ -38,6 +38,17 @@ def _pushed(stack: list[Any], item: Any) -> Iterator[None]:
         stack.pop()
 
 
+def _resolved_training(parameters: list[str], args: Any, kwargs: dict[str, Any]) -> Any:
+    """As given, or as in the call around this one. It is left in `kwargs` only for a call that takes it."""
+    given = kwargs.pop("training", None)
+    if "training" in parameters[:len(args)]:
+        return args[parameters.index("training")]
+    training = _phases[-1] if given is None else given
+    if "training" in parameters and training is not None:
+        kwargs["training"] = training
+    return training
+
+
 def _marking_built(build: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(build)
     def marked(self: Layer, *args: Any, **kwargs: Any) -> None:
@@ -69,6 +80,25 @@ def all_layers(root: Layer) -> list[Layer]:
     return list(found)
 
 
+def mask_of(tensor: Any) -> Any:
+    """Which steps of a sequence count, if a layer has said so."""
+    return getattr(tensor, "_keras_mask", None)
+
+
+def refuse_mask(layer: Layer, inputs: Any, mask: Any) -> None:
+    """The compute_mask of a layer whose results would depend on the mask in Keras."""
+    if any(each is not None for each in nest.flatten(mask)):
+        raise NotImplementedError(f"In GraphStep, {type(layer).__name__} cannot take masked inputs. "
+                                  "Leave out mask_zero or the Masking layer.")
+
+
+def remade(layer: Any, **changes: Any) -> Any:
+    """A new layer from the same arguments, without the old one's weights."""
+    args, kwargs = nest.map_structure(lambda leaf: remade(leaf) if isinstance(leaf, Layer) else leaf,
+                                      layer._arguments())
+    return type(layer)(*args, **kwargs | changes)
+
+
 def as_part_of(model: Layer) -> Any:
     """Layers that are built meanwhile name their weights after the model."""
     return _pushed(_open_layers, model)
@@ -84,9 +114,15 @@ def is_being_called(layer: Layer) -> bool:
 class Layer(Module):
     call: Any
     """Each kind's own method."""
-    built = False
+    built = supports_masking = False
     input: Any
     output: Any
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        layer = object.__new__(cls)
+        # In a function, where no walk over the attributes finds the layers among them.
+        vars(layer)["_arguments"] = lambda: (args, kwargs)
+        return layer
 
     def __init__(self, *, name: str | None = None, trainable: bool = True, dtype: Any = None,
                  activity_regularizer: Any = None, autocast: bool = True, input_shape: Any = None,
@@ -159,7 +195,9 @@ class Layer(Module):
         return sum(math.prod(weight.shape.as_list()) for weight in self.weights)
 
     def get_config(self) -> dict[str, Any]:
-        return {"name": self.name, "trainable": self.trainable, "dtype": self.dtype}
+        args, kwargs = getattr(self, "_arguments")()
+        given = dict(zip(list(inspect.signature(type(self).__init__).parameters)[1:], args)) | kwargs
+        return {"name": self.name, "trainable": self.trainable, "dtype": self.dtype} | given
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Any:
@@ -196,15 +234,26 @@ class Layer(Module):
             return outputs
         if not _open_layers:
             self.__forget_losses()
-        given = kwargs.pop("training", None)
-        training = _phases[-1] if given is None else given
         parameters = list(inspect.signature(self.call).parameters)
-        if "training" in parameters[:len(args)]:
-            training = args[parameters.index("training")]
-        elif "training" in parameters and training is not None:
-            kwargs["training"] = training
+        training = _resolved_training(parameters, args, kwargs)
+        inputs = args[0] if args else next(iter(kwargs.values()), None)
+        mask = nest.map_structure(mask_of, inputs) if kwargs.get("mask") is None else kwargs["mask"]
+        mask = mask if any(each is not None for each in nest.flatten(mask)) else None
+        if mask is not None and "mask" in parameters[len(args):]:
+            kwargs["mask"] = mask
         with _pushed(_open_layers, self), _pushed(_phases, training), name_scope(self.name):
-            return self.__run(*nest.map_structure(self.__converted, (args, kwargs)))
+            outputs = self.__run(*nest.map_structure(self.__converted, (args, kwargs)))
+            self.__attach(outputs, self.compute_mask(inputs, mask))
+            return outputs
+
+    def compute_mask(self, inputs: Any, mask: Any) -> Any:
+        return mask if self.supports_masking else None
+
+    @staticmethod
+    def __attach(outputs: Any, masks: Any) -> None:
+        for output, mask in zip(nest.flatten(outputs), nest.flatten(masks)):
+            if mask is not None and mask_of(output) is None:
+                output._keras_mask = mask
 
     def __run(self, args: Any, kwargs: Any) -> Any:
         if not self.built:

@@ -11,6 +11,7 @@ from ..core import dtypes
 from ..core.exports import export
 from ..core.ops import convert_to_tensor, op
 from ..training.losses import huber, log_likelihood, smoothed, squeezed_to_fit
+from .layer import mask_of
 from .state import EPSILON, published
 
 BY_CLASS: dict[str, tuple[Callable[..., Any], list[str]]] = {}
@@ -56,11 +57,14 @@ class Loss:
         raise NotImplementedError
 
     def __call__(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:
-        y_pred = cast(y_pred, dtypes.float32)
+        mask, y_pred = mask_of(y_pred), cast(y_pred, dtypes.float32)
         losses = convert_to_tensor(self.call(cast(y_true, y_pred.dtype), y_pred))
         losses = losses if sample_weight is None else losses * fitted_weights(sample_weight, losses)
-        return losses if self.reduction in (None, Reduction.NONE) else \
-            reduce_sum(losses) if self.reduction == Reduction.SUM else reduce_mean(losses)
+        kept = None if mask is None else fitted_weights(mask, losses)
+        losses = losses if kept is None else losses * kept
+        if self.reduction in (None, Reduction.NONE, Reduction.SUM):
+            return reduce_sum(losses) if self.reduction == Reduction.SUM else losses
+        return reduce_mean(losses) if kept is None else op("DivNoNan", reduce_sum(losses), reduce_sum(kept))
 
 
 class LossOf(Loss):

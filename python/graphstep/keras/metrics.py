@@ -1,6 +1,7 @@
 """Keras's metrics."""
 from __future__ import annotations
 
+import math
 from typing import Any, Callable
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..core.ops import convert_to_tensor, op
 from ..core.scopes import control_dependencies, group
 from ..layers.modules import Trackable
 from . import losses
+from .layer import mask_of
 from .losses import alike, class_numbers, fitted_weights
 from .state import EPSILON, automatic_name, named, published
 from .weights import new_weight
@@ -79,8 +81,10 @@ class MeanMetricWrapper(Mean):
         self._measure = lambda y_true, y_pred: fn(y_true, y_pred, **options)
 
     def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:  # type: ignore[override]
-        y_true, y_pred = (cast(each, self.dtype) for each in (y_true, y_pred))
-        return super().update_state(self._measure(y_true, y_pred), sample_weight)
+        values = convert_to_tensor(self._measure(cast(y_true, self.dtype), cast(y_pred, self.dtype)))
+        weights = [fitted_weights(each, cast(values, self.dtype)) for each in (sample_weight, mask_of(y_pred))
+                   if each is not None]
+        return super().update_state(values, math.prod(weights))
 
 
 def _mean_of(class_name: str, measure: Callable[..., Any], *parameters: str, **members: Any) -> None:

@@ -13,7 +13,7 @@ from ..eager.function import function
 from ..saving.writing import save
 from ..training.checkpoint import Checkpoint
 from .fitting import Trainer
-from .layer import Input, InputLayer, Layer, as_part_of, is_being_called, members
+from .layer import Input, InputLayer, Layer, as_part_of, is_being_called, members, remade
 from .state import published
 from .symbols import KerasTensor, nodes_between, replay
 
@@ -24,9 +24,9 @@ class Model(Trainer):
     inputs: Any = None
     outputs: Any = None
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Model:
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         kind: Any = Functional if cls is Model and (args or "inputs" in kwargs) else cls
-        return object.__new__(kind)
+        return Layer.__new__(kind, *args, **kwargs)
 
     def __init__(self, inputs: Any = None, outputs: Any = None, name: str | None = None, **options: Any) -> None:
         super().__init__(name=name, **options)
@@ -168,3 +168,19 @@ class Sequential(Model):
         for layer in self._layers:
             outputs = layer(outputs)
         return outputs
+
+
+@published("models")
+def clone_model(model: Any) -> Any:
+    """The same layers with new weights."""
+    if isinstance(model, Sequential):
+        start = [Input(batch_shape=symbol.shape, dtype=symbol.dtype) for symbol in model.inputs or ()]
+        return Sequential(start + list(map(clone_model, model.layers)), name=model.name)
+    if not isinstance(model, Functional):
+        return remade(model, **({} if isinstance(model, Model) else {"name": model.name}))
+    twins = {layer: clone_model(layer) for layer in model.layers if not isinstance(layer, InputLayer)}
+    inputs = [Input(batch_shape=symbol.shape, dtype=symbol.dtype, name=symbol.name) for symbol in model.inputs]
+    nodes = [node._replace(function=twins.get(node.function, node.function))  # type: ignore[call-overload]
+             for node in nodes_between(model.inputs, model.outputs)]
+    return Model(nest.pack_sequence_as(model.input, inputs), replay(nodes, model.inputs, inputs, model.output),
+                 model.name)

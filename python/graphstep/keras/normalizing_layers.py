@@ -9,7 +9,7 @@ from ..api import nn
 from ..api.math import cast
 from ..core.ops import op
 from ..layers.basic import by_phase
-from .layer import Layer
+from .layer import Layer, refuse_mask
 from .simple_layers import weight_options
 from .state import EPSILON, published
 
@@ -32,6 +32,8 @@ class _AlongAxes(Layer):
 
 @published("layers")
 class LayerNormalization(_AlongAxes):
+    supports_masking = True
+
     def __init__(self, axis: Any = -1, epsilon: float = 1e-3, center: bool = True, scale: bool = True,
                  **options: Any) -> None:
         gamma, beta = weight_options(options, "gamma", "ones"), weight_options(options, "beta", "zeros")
@@ -52,6 +54,8 @@ class LayerNormalization(_AlongAxes):
 
 @published("layers")
 class BatchNormalization(LayerNormalization):
+    compute_mask = refuse_mask
+
     def __init__(self, axis: int = -1, momentum: float = 0.99, epsilon: float = 1e-3, *args: Any,
                  **options: Any) -> None:
         self._moving = [weight_options(options, "moving_mean", "zeros"),
@@ -87,10 +91,18 @@ class Normalization(_AlongAxes):
         if self.built:
             return
         super().build(input_shape)
-        self.mean, self.variance = (self.add_weight(self._sizes, first, trainable=False, name=name)
-                                    for name, first in (("mean", "zeros"), ("variance", "ones")))
+        self._moments = [self.add_weight(self._sizes, first, trainable=False, name=name)
+                         for name, first in (("mean", "zeros"), ("variance", "ones"))]
         if self._given:
             self.set_weights([np.broadcast_to(each, self._sizes) for each in self._given])
+
+    @property
+    def mean(self) -> Any:
+        return op("Reshape", self._moments[0], self._spread)
+
+    @property
+    def variance(self) -> Any:
+        return op("Reshape", self._moments[1], self._spread)
 
     def adapt(self, data: Any) -> None:
         values = np.concatenate(list(data)) if hasattr(data, "element_spec") else np.asarray(data)
@@ -98,6 +110,6 @@ class Normalization(_AlongAxes):
         self.set_weights([values.mean(tuple(self._other_axes)), values.var(tuple(self._other_axes))])
 
     def call(self, inputs: Any) -> Any:
-        inputs, mean = cast(inputs, self.dtype), self._aligned(self.mean)
-        spread = op("Maximum", op("Sqrt", self._aligned(self.variance)), EPSILON)
+        inputs, mean = cast(inputs, self.dtype), self.mean
+        spread = op("Maximum", op("Sqrt", self.variance), EPSILON)
         return mean + inputs * spread if self.invert else (inputs - mean) / spread

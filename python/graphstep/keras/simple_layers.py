@@ -13,13 +13,13 @@ from ..api.math import cast, l2_normalize, reduce_sum
 from ..api.wrappers import snake_case
 from ..core import dtypes
 from ..core.exports import publish
-from ..core.ops import op
+from ..core.ops import convert_to_tensor, op
 from ..core.shapes import TensorShape
 from ..layers.basic import by_phase
 from ..layers.layer import depth_of
 from ..training.optimizers import own_variable
 from . import activations
-from .layer import Layer
+from .layer import Layer, refuse_mask
 from .state import chosen_seed, named, published
 
 
@@ -31,6 +31,8 @@ def weight_options(options: dict[str, Any], part: str, initializer: Any) -> dict
 
 @published("layers")
 class Dense(Layer):
+    supports_masking = True
+
     def __init__(self, units: int, activation: Any = None, use_bias: bool = True, kernel_initializer: Any = None,
                  **options: Any) -> None:
         self._kernel = weight_options(options, "kernel", kernel_initializer or "glorot_uniform")
@@ -59,11 +61,9 @@ class Dense(Layer):
 class Embedding(Layer):
     def __init__(self, input_dim: int, output_dim: int, embeddings_initializer: Any = "uniform", *,
                  mask_zero: bool = False, weights: Any = None, input_length: Any = None, **options: Any) -> None:
-        if mask_zero:
-            raise NotImplementedError("GraphStep's layers pass no masks on. Give `mask` to those that take it.")
         self._embeddings = weight_options(options, "embeddings", embeddings_initializer)
         super().__init__(autocast=False, **options)
-        self.input_dim, self.output_dim = input_dim, output_dim
+        self.input_dim, self.output_dim, self.mask_zero = input_dim, output_dim, mask_zero
         if weights is not None:
             self.build(None)
             self.set_weights(weights if isinstance(weights, list) else [weights])
@@ -75,9 +75,27 @@ class Embedding(Layer):
     def call(self, inputs: Any) -> Any:
         return arrays.gather(self.embeddings, inputs if inputs.dtype is dtypes.int64 else cast(inputs, dtypes.int32))
 
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        return op("NotEqual", convert_to_tensor(inputs), 0) if self.mask_zero else None
+
+
+@published("layers")
+class Masking(Layer):
+    def __init__(self, mask_value: float = 0.0, **options: Any) -> None:
+        super().__init__(**options)
+        self.mask_value = mask_value
+
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        return op("Any", op("NotEqual", cast(inputs, self.dtype), self.mask_value), -1)
+
+    def call(self, inputs: Any) -> Any:
+        return cast(inputs, self.dtype) * cast(self.compute_mask(inputs), self.dtype)[..., None]
+
 
 @published("layers")
 class PReLU(Layer):
+    supports_masking = True
+
     def __init__(self, alpha_initializer: Any = "zeros", *, shared_axes: Any = (), **options: Any) -> None:
         self._alpha, self._shared = weight_options(options, "alpha", alpha_initializer), shared_axes or ()
         super().__init__(**options)
@@ -108,6 +126,8 @@ class Noise:
 
 @published("layers")
 class Dropout(Layer):
+    supports_masking = True
+
     def __init__(self, rate: float, noise_shape: Any = None, seed: int | None = None, **options: Any) -> None:
         super().__init__(**options)
         self.rate, self.noise_shape, self._noise = rate, noise_shape, Noise(seed) if rate else None
@@ -120,6 +140,8 @@ class Dropout(Layer):
 
 @published("layers")
 class GaussianNoise(Layer):
+    supports_masking = True
+
     def __init__(self, stddev: float, seed: int | None = None, **options: Any) -> None:
         super().__init__(**options)
         self.stddev, self._noise = stddev, Noise(seed)
@@ -129,13 +151,13 @@ class GaussianNoise(Layer):
             "normal", arrays.sizes_of(inputs), inputs.dtype), lambda: inputs)
 
 
-def formula_layer(name: str, formula: Callable[..., Any], *aliases: str) -> Any:
+def formula_layer(name: str, formula: Callable[..., Any], *aliases: str, **members: Any) -> Any:
     """A layer that calls `formula` on its inputs, and on the arguments that it was made with."""
     def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
         common = {key: kwargs.pop(key) for key in ("name", "dtype", "trainable", "input_shape") if key in kwargs}
         Layer.__init__(self, **common)
         self.call = lambda inputs: formula(inputs, *args, **kwargs)
-    return published("layers", *aliases)(type(name, (Layer,), {"__init__": __init__}))
+    return published("layers", *aliases)(type(name, (Layer,), {"__init__": __init__, **members}))
 
 
 def _flattened(inputs: Any) -> Any:
@@ -158,25 +180,26 @@ def _dot(inputs: Any, axes: Any, normalize: bool = False) -> Any:
     return op("Einsum", [x, y], equation=f"b{free[0]}z,b{free[1]}z->b{''.join(free)}")
 
 
-formula_layer("Activation", lambda x, activation: named("activations", activation)(x))
-formula_layer("ReLU", lambda x, max_value=None, negative_slope=0.0, threshold=0.0:
-              activations.relu(x, negative_slope, max_value, threshold))
-formula_layer("LeakyReLU", lambda x, negative_slope=0.3, alpha=None:
-              op("LeakyRelu", x, alpha=negative_slope if alpha is None else alpha))
-formula_layer("ELU", activations.elu)
-formula_layer("Softmax", activations.softmax)
-formula_layer("Identity", activations.linear)
+_stepwise = functools.partial(formula_layer, supports_masking=True)
+_stepwise("Activation", lambda x, activation: named("activations", activation)(x))
+_stepwise("ReLU", lambda x, max_value=None, negative_slope=0.0, threshold=0.0:
+          activations.relu(x, negative_slope, max_value, threshold))
+_stepwise("LeakyReLU", lambda x, negative_slope=0.3, alpha=None:
+          op("LeakyRelu", x, alpha=negative_slope if alpha is None else alpha))
+_stepwise("ELU", activations.elu)
+_stepwise("Identity", activations.linear)
+formula_layer("Softmax", activations.softmax, compute_mask=refuse_mask)
 formula_layer("Lambda", lambda x, function, output_shape=None, arguments=None: function(x, **(arguments or {})))
 formula_layer("Flatten", _flattened)
 formula_layer("Reshape", _reshaped)
 formula_layer("Permute", lambda x, dims: arrays.transpose(x, [0, *dims]))
 formula_layer("RepeatVector", lambda x, n: op("Tile", x[:, None], [1, n, 1]))
-formula_layer("Rescaling", lambda x, scale, offset=0.0: cast(x, dtypes.float32) * scale + offset)
-formula_layer("UnitNormalization", lambda x, axis=-1: l2_normalize(x, axis))
+_stepwise("Rescaling", lambda x, scale, offset=0.0: cast(x, dtypes.float32) * scale + offset)
+_stepwise("UnitNormalization", lambda x, axis=-1: l2_normalize(x, axis))
 
 
 def _merge(name: str, formula: Callable[..., Any]) -> None:
-    kind = formula_layer(name, formula)
+    kind = formula_layer(name, formula, compute_mask=refuse_mask)
     publish(lambda inputs, *args, **kwargs: kind(*args, **kwargs)(inputs), f"keras.layers.{snake_case(name)}")
 
 

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..api import arrays, convolutions
-from ..api.math import reduce_max, reduce_mean
+from ..api.math import cast, reduce_max, reduce_mean, reduce_sum
 from ..core.ops import op
 from ..domains.image import resize
+from .layer import mask_of
 from .simple_layers import Dense, formula_layer, weight_options
 from .state import published
 
@@ -24,6 +25,7 @@ def _check_format(data_format: str | None) -> None:
 
 class _Convolution(Dense):
     rank: int
+    supports_masking = False
 
     def __init__(self, filters: int, kernel_size: Any, strides: Any = 1, padding: str = "valid",
                  data_format: str | None = None, dilation_rate: Any = 1, *, groups: int = 1, **options: Any) -> None:
@@ -110,7 +112,12 @@ def _add_layers(rank: int) -> None:
         return formula
 
     def global_pooling(reduce: Any) -> Any:
-        return lambda x, *, keepdims=False: reduce(x, list(range(1, rank + 1)), keepdims)
+        def formula(x: Any, *, keepdims: bool = False) -> Any:
+            if reduce is reduce_mean and rank == 1 and mask_of(x) is not None:
+                weights = cast(mask_of(x), x.dtype)[..., None]
+                return reduce_sum(x * weights, 1, keepdims) / reduce_sum(weights, 1, keepdims)
+            return reduce(x, list(range(1, rank + 1)), keepdims)
+        return formula
 
     def cropped(x: Any, cropping: Any) -> Any:
         return x[(slice(None), *(slice(before, -after or None) for before, after in _margins(cropping, rank)))]

@@ -22,6 +22,7 @@ publish(lambda package="Custom", name=None: lambda kind: kind,
         "keras.utils.register_keras_serializable keras.saving.register_keras_serializable")
 _name_uses: Counter[str] = Counter()
 _seeds = random.Random(0)
+shuffling = np.random.RandomState(0)
 
 
 def published(family: str, *aliases: str) -> Callable[[T], T]:
@@ -66,6 +67,7 @@ def chosen_seed(seed: int | None) -> int:
 @published("utils")
 def set_random_seed(seed: int) -> None:
     _seeds.seed(seed)
+    shuffling.seed(seed)
     random.seed(seed)
     np.random.seed(seed)
     set_seed(seed)

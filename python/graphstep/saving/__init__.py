@@ -1,1 +1,1 @@
-"""tf.saved_model."""
+"""tf.saved_model, and frozen functions."""

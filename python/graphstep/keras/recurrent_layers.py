@@ -1,22 +1,18 @@
-"""Recurrent layers, and attention."""
+"""Recurrent layers."""
 from __future__ import annotations
 
-import copy
-import functools
-import math
 from typing import Any
 
-from ..api import nn
 from ..api.arrays import moved_axis, sizes_of, split
 from ..api.creation import ones, zeros
-from ..api.linalg import einsum, matmul
+from ..api.linalg import matmul
 from ..api.math import cast
 from ..core import nest
 from ..core.ops import op
 from ..graphs.control_flow import as_tensors, while_loop
 from ..graphs.tensor_array import TensorArray
-from .layer import Layer
-from .simple_layers import Dropout, Noise, weight_options
+from .layer import Layer, remade
+from .simple_layers import Noise, weight_options
 from .state import chosen_seed, named, published
 
 
@@ -121,6 +117,9 @@ class RNN(Layer):
                         for size in nest.flatten(self.cell.state_size) * self.stateful].copy
         self._made.clear()
 
+    def compute_mask(self, inputs: Any, mask: Any) -> Any:
+        return mask if self.return_sequences else None
+
     def reset_state(self) -> None:
         for state in self._states():
             state.assign(op("ZerosLike", state))
@@ -169,7 +168,6 @@ def _add_recurrent(cell: Any, cell_name: str) -> None:
         shared = {key: options[key] for key in ("dtype", "trainable") if key in options}
         RNN.__init__(self, cell(*args, name=cell_name, **options), **own, **shared)
         self.units = self.cell.units
-        self.remake_cell = lambda: cell(*args, name=cell_name, **options)
     published("layers")(type(cell.__name__.removesuffix("Cell"), (RNN,), {"__init__": __init__}))
 
 
@@ -183,16 +181,12 @@ class Bidirectional(Layer):
     def __init__(self, layer: Any, merge_mode: str | None = "concat", *, backward_layer: Any = None,
                  **options: Any) -> None:
         super().__init__(**options)
-        self.merge_mode, self.forward_layer = merge_mode, self._twin(layer, "forward")
-        self.backward_layer = backward_layer or self._twin(layer, "backward")
-        self.backward_layer.go_backwards = not layer.go_backwards
+        self.merge_mode, self.forward_layer = merge_mode, remade(layer, name=f"forward_{layer.name}")
+        self.backward_layer = backward_layer or remade(layer, name=f"backward_{layer.name}",
+                                                       go_backwards=not layer.go_backwards)
 
-    @staticmethod
-    def _twin(layer: Any, direction: str) -> Any:
-        twin = copy.copy(layer)
-        twin.cell = layer.remake_cell() if hasattr(layer, "remake_cell") else copy.deepcopy(layer.cell)
-        twin._name, twin._made = f"{direction}_{layer.name}", []
-        return twin
+    def compute_mask(self, inputs: Any, mask: Any) -> Any:
+        return self.forward_layer.compute_mask(inputs, mask)
 
     def call(self, sequences: Any, initial_state: Any = None, mask: Any = None) -> Any:
         half = len(initial_state or ()) // 2
@@ -212,6 +206,8 @@ class Bidirectional(Layer):
 
 @published("layers")
 class TimeDistributed(Layer):
+    supports_masking = True
+
     def __init__(self, layer: Any, **options: Any) -> None:
         super().__init__(**options)
         self.layer = layer
@@ -220,54 +216,3 @@ class TimeDistributed(Layer):
         batch, steps, *rest = sizes_of(inputs)
         outputs = self.layer(op("Reshape", inputs, [-1, *rest]))
         return op("Reshape", outputs, [batch, steps, *sizes_of(outputs)[1:]])
-
-
-class _Projection(Layer):
-    """Contracts the last `summed` axes of its input with a kernel."""
-
-    def __init__(self, summed: int, sizes: list[int], use_bias: bool, options: dict[str, Any], name: str) -> None:
-        self._settings = [weight_options(options, "kernel", "glorot_uniform"), weight_options(options, "bias", "zeros")]
-        super().__init__(name=name, **options)
-        self._summed, self._sizes, self._has_bias = summed, sizes, use_bias
-
-    def build(self, input_shape: Any) -> None:
-        summed, options = input_shape[-self._summed:], dict(self._settings[0])
-        as_matrix = functools.partial(options.pop("initializer"), [math.prod(summed), math.prod(self._sizes)])
-        self.kernel = self.add_weight([*summed, *self._sizes], lambda shape, dtype:
-                                      op("Reshape", as_matrix(dtype=dtype), shape), **options)
-        self.bias = self.add_weight(self._sizes, **self._settings[1]) if self._has_bias else None
-
-    def call(self, inputs: Any) -> Any:
-        result = einsum("btd,dhk->bthk" if self._summed == 1 else "bthk,hkd->btd", inputs, self.kernel)
-        return result + self.bias if self._has_bias else result
-
-
-@published("layers")
-class MultiHeadAttention(Layer):
-    def __init__(self, num_heads: int, key_dim: int, value_dim: int | None = None, dropout: float = 0.0,
-                 use_bias: bool = True, output_shape: int | None = None, *, seed: int | None = None,
-                 **options: Any) -> None:
-        self._options = {key: options.pop(key) for key in list(options) if key.startswith(("kernel_", "bias_"))}
-        super().__init__(**options)
-        named("initializers", self._options.get("kernel_initializer", "glorot_uniform"))  # Keras spends a seed here.
-        self.num_heads, self.key_dim, self.value_dim = num_heads, key_dim, value_dim or key_dim
-        self._has_bias, self._output_size, self._dropout = use_bias, output_shape, Dropout(dropout, seed=seed)
-
-    def build(self, input_shape: Any) -> None:
-        self.query_dense, self.key_dense, self.value_dense, self.output_dense = (
-            _Projection(3 - len(sizes), sizes, self._has_bias, self._options | {"dtype": self.dtype}, name)
-            for name, sizes in {"query": [self.num_heads, self.key_dim], "key": [self.num_heads, self.key_dim],
-                                "value": [self.num_heads, self.value_dim],
-                                "attention_output": [self._output_size or input_shape[-1]]}.items())
-
-    def call(self, query: Any, value: Any, key: Any = None, *, attention_mask: Any = None,
-             return_attention_scores: bool = False, use_causal_mask: bool = False) -> Any:
-        scores = einsum("bthk,bshk->bhts", self.query_dense(query) / math.sqrt(self.key_dim),
-                        self.key_dense(value if key is None else key))
-        masks = [] if attention_mask is None else [cast(attention_mask, scores.dtype)]
-        masks += [op("MatrixBandPart", op("OnesLike", scores), -1, 0)] if use_causal_mask else []
-        for mask in masks:
-            scores -= 1e9 * (1 - (mask[:, None] if mask.shape.rank == 3 else mask))
-        weights = nn.softmax(scores)
-        output = self.output_dense(einsum("bhts,bshk->bthk", self._dropout(weights), self.value_dense(value)))
-        return (output, weights) if return_attention_scores else output
