@@ -193,7 +193,7 @@ private:
     void timeExport(std::string_view label)
     {
         m_user.click("Export");
-        m_user.click("Save");
+        m_user.click("OK");
         m_watch.time(label, [&] { m_user.pickFile(m_user.file(QString::fromUtf8(label) + ".svg")); });
     }
 

@@ -1,3 +1,4 @@
+#include "tests/ui/text_graphs.h"
 #include "tests/ui/window_driver.h"
 #include "ui/canvas/breadcrumbs.h"
 #include "ui/canvas/figure_export.h"
@@ -7,46 +8,6 @@
 
 namespace gs {
 namespace {
-
-std::string node(const std::string& name, const std::string& op, const std::vector<std::string>& inputs,
-                 const std::string& attributes = "attr { key: 'T' value { type: DT_FLOAT } }")
-{
-    std::string text = fmt::format("node {{ name: '{}' op: '{}' {}", name, op, attributes);
-    for (const std::string& input : inputs)
-        text += fmt::format(" input: '{}'", input);
-    return text + " }\n";
-}
-
-std::string placeholder(const std::string& name, int rows)
-{
-    return node(name, "Placeholder", {},
-                fmt::format("attr {{ key: 'dtype' value {{ type: DT_FLOAT }} }} attr {{ key: 'shape' value {{ shape {{ "
-                            "dim {{ size: {} }} dim {{ size: 8 }} }} }} }}",
-                            rows));
-}
-
-/// Twelve like layers from "x" to "result", and a side branch from the second to "probe".
-QByteArray layeredGraph()
-{
-    std::string text = placeholder("x", 2);
-    std::string last = "x";
-    for (int layer = 0; layer < 12; ++layer) {
-        const std::string scope = fmt::format("layer_{}/", layer);
-        text +=
-            node(scope + "kernel", "Const", {},
-                 "attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: 'value' value { tensor { dtype: DT_FLOAT "
-                 "tensor_shape { dim { size: 8 } dim { size: 8 } } float_val: 0.5 } } }");
-        text +=
-            node(scope + "product", "MatMul", {last, scope + "kernel"},
-                 fmt::format(
-                     "attr {{ key: 'T' value {{ type: DT_FLOAT }} }} attr {{ key: 'transpose_b' value {{ b: {} }} }}",
-                     layer == 9));
-        text += node(scope + "gate", "Tanh", {scope + "product"}) + node(scope + "square", "Square", {scope + "gate"});
-        text += node(scope + "sum", "AddV2", {scope + "square", last});
-        last = scope + "sum";
-    }
-    return QByteArray::fromStdString(text + node("result", "Neg", {last}) + node("probe", "Abs", {"layer_1/sum"}));
-}
 
 /// Nothing if it is not well-formed.
 QStringList textsOf(const QByteArray& svg)
@@ -308,6 +269,15 @@ private slots:
         QVERIFY(user.isOnScreen("result"));
     }
 
+    void aSearchLeavesAGraphThatIsAllInSight()
+    {
+        Reader user("ui/data/layer.pbtxt");
+        user.choose("Fit Graph");
+        const QRect before = user.view().nodeRect(user.node("x"));
+        user.goTo("op:Placeholder");
+        QCOMPARE(user.view().nodeRect(user.node("x")), before);
+    }
+
     void aClosedBoxNamesItsLayersAndOpensDownToThem()
     {
         Reader user;
@@ -448,6 +418,15 @@ private slots:
         QVERIFY(image.width() > image.height());
         user.choose("Copy Picture");
         QTRY_COMPARE(QGuiApplication::clipboard()->image().size(), image.size());
+    }
+
+    void showsALoopsVariablesAsOfThisIteration()
+    {
+        Reader user("corpus/examples/while_print_v2/graph.pb");
+        user.command("break while/add iteration 3");
+        user.click("Run");
+        const QString texts = user.figureTexts().join("");
+        QVERIFY2(texts.contains("loop_counter = 3") && texts.contains("x = 6"), qPrintable(texts));
     }
 
     void showsAValueWholeOrNotAtAll()

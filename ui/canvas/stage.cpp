@@ -196,7 +196,8 @@ void Stage::show(int item, Navigator::Move move)
     const bool fits =
         box.rect.height() * m_goal.zoom < height() / 2.0 && box.rect.width() * m_goal.zoom < width() * 0.8;
     const QRectF rect = fits ? box.rect : box.handle();
-    Camera camera = move == Navigator::Move::Centre
+    const bool isAllLegible = m_goal.zoom >= leastZoomToRead && m_goal.visible(size()).contains(scene.bounds());
+    Camera camera = move == Navigator::Move::Centre && !isAllLegible
         ? Camera::centredOn(rect.center(), m_goal.zoom < leastZoomToRead ? 1 : m_goal.zoom, size())
         : m_goal.showing(rect, size());
     if (camera != m_goal)

@@ -151,9 +151,14 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
 void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
                                    const QWidget* widget) const
 {
-    if (control != CC_ScrollBar)
-        return QProxyStyle::drawComplexControl(control, option, painter, widget);
     const Theme& theme = currentTheme();
+    if (control != CC_ScrollBar) {
+        QProxyStyle::drawComplexControl(control, option, painter, widget);
+        // Fusion's own outline cannot be seen in the dark.
+        if (control == CC_SpinBox && !(option->state & State_HasFocus))
+            drawBox(*painter, option->rect, Qt::transparent, theme.border, 2);
+        return;
+    }
     const QColor colour =
         mix(option->palette.base().color(), theme.text, option->state & State_MouseOver ? 0.45 : 0.22);
     painter->fillRect(option->rect, option->palette.base());

@@ -27,14 +27,32 @@ NodeStatus markOf(const Moment& moment, NodeRef node)
     }
 }
 
+/// What a loop's variable holds in this iteration, even before its node has run. Any other tensor has no value.
+Tensor loopVariableAt(const Moment& moment, TensorRef tensor)
+{
+    const NodeRef node = tensor.node;
+    const NodeRef loop = node->role == Role::Argument ? node.site->caller
+        : node->role == Role::Merge                   ? node
+                                                      : NodeRef();
+    if (!loop || (loop != node && loop->role != Role::While))
+        return {};
+    const LoopState state = moment.loopState(loop).value_or(LoopState{});
+    for (const auto& [variable, value] : state.variables) {
+        if (variable == tensor)
+            return value;
+    }
+    return {};
+}
+
 /// Has no value for a constant, which the picture shows itself and which may be slow to read.
 Tensor arrayAt(const Moment& moment, TensorRef tensor)
 {
     if (tensor.node->op == "Const")
         return {};
     const Observation observation = moment.observe(tensor);
-    const bool isLoopVariable = tensor.node->role == Role::Merge || tensor.node->role == Role::Argument;
-    const Tensor value = isStale(moment, observation) && !isLoopVariable ? Tensor() : observation.value;
+    Tensor value = observation.status == NodeState::Ran ? Tensor() : loopVariableAt(moment, tensor);
+    if (!value.hasValue() && !isStale(moment, observation))
+        value = observation.value;
     return isNumeric(value.dtype()) || value.dtype() == DType::String ? value : Tensor();
 }
 
