@@ -22,7 +22,7 @@ NamedFunctions functionsOf(const Node& node)
         return branches;
     }
     default:
-        const bool byAttr = node.op == "PartitionedCall" || node.op == "StatefulPartitionedCall";
+        const bool byAttr = roleOf(node.op) == Role::Call;
         return {{"call", byAttr ? node.attr<FunctionName>("f") : FunctionName{std::string(node.op)}}};
     }
 }

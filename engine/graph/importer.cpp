@@ -88,6 +88,7 @@ Role roleOf(std::string_view op)
         {"StatelessCase", Role::Case},
         {"PartitionedCall", Role::Call},
         {"StatefulPartitionedCall", Role::Call},
+        {"BatchFunction", Role::Call}, // One run has no other requests to be batched with.
     };
     const auto found = roles.find(op);
     return found == roles.end() ? Role::Plain : found->second;

@@ -200,5 +200,16 @@ def Batches_of_lists(c):
     c.check(ops.TensorListConcat(input_handle=longer[1], element_dtype=tf.float32, element_shape=[None, 2]))
 
 
+@case
+def BatchFunction(c):
+    weights = tf.constant(floats(3, 2))
+
+    @tf.nondifferentiable_batch_function(1, 8, 10, allowed_batch_sizes=[4, 8])
+    def served(rows, offsets):
+        return tf.nn.relu(rows @ weights + offsets), tf.reduce_sum(rows, 1)
+
+    c.check(served(c.feed(floats(3, 3), [None, 3]), c.feed(floats(3, 2), [None, 2])))
+
+
 if __name__ == "__main__":
     main()
