@@ -437,6 +437,9 @@ private slots:
         const QStringList chips = user.figureTexts().filter(QRegularExpression("^[→=]"));
         QVERIFY(!chips.isEmpty());
         QCOMPARE(chips.filter("…"), QStringList());
+
+        user.choose("An image classifier");
+        QCOMPARE(user.figureTexts().filter(QRegularExpression("^\\[.*…")), QStringList());
     }
 
     void exportsTheSelectionAndTheValues()

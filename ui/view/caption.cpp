@@ -8,6 +8,8 @@ namespace {
 
 constexpr size_t mostRows = 5;
 constexpr int mostShownElements = 6;
+/// A longer one would be cut in the middle of a number.
+constexpr int longestList = 24;
 /// A box with no more cards than this is a layer, and lists its ops.
 constexpr int mostListedOps = 4;
 
@@ -52,7 +54,9 @@ Caption::Line lineOf(const Outline& outline, int card, const Row& row)
     const Fact& fact = outline.index().model().shapes().fact({holder, 0});
     const bool isSmall =
         fact.value.hasValue() && !fact.isPartial && fact.value.size() <= mostShownElements && fact.value.rank() <= 1;
-    return {displayText(key), isSmall ? elementsText(fact.value) : u'⟨' + shapeOfValue(fact) + u'⟩', {row.node}};
+    const QString elements = isSmall ? elementsText(fact.value) : QString();
+    const bool isShown = isSmall && (elements.size() <= longestList || !isNumeric(fact.value.dtype()));
+    return {displayText(key), isShown ? elements : u'⟨' + shapeOfValue(fact) + u'⟩', {row.node}};
 }
 
 /// Weights of one shape, as a batch normalization's are, share a line.
