@@ -159,7 +159,8 @@ def clip_by_global_norm(t_list: Any, clip_norm: Any, use_norm: Any = None, name:
         clipped = [None if t is None else t * scale for t in t_list]
     for before, after in zip(t_list, clipped):
         if hasattr(before, "gathered_rows"):
-            setattr(after, "gathered_rows", before.gathered_rows)
+            vars(after).update(gathered_rows=before.gathered_rows,
+                               gathered_parts=[part * scale for part in before.gathered_parts])
     return clipped, norm
 
 

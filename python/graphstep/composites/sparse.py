@@ -122,6 +122,21 @@ def sparse_dense_matmul(sp_a: Any, b: Any, adjoint_a: bool = False, adjoint_b: b
     return op("SparseTensorDenseMatMul", *sp_a.parts(), b, adjoint_a=adjoint_a, adjoint_b=adjoint_b, name=name)
 
 
+@export("nn.embedding_lookup_sparse")
+def embedding_lookup_sparse(params: Any, sp_ids: Any, sp_weights: Any, *, combiner: str | None = None,
+                            name: str | None = None) -> Any:
+    rows, examples = gather(params, sp_ids.values), sp_ids.indices[:, 0]
+    weights = cast(op("OnesLike", sp_ids.values) if sp_weights is None else sp_weights.values, rows.dtype)
+    weights = op("Reshape", weights, [-1] + [1] * (rank_of(rows) - 1))
+    total = op("SegmentSum", rows * weights, examples, name=name)
+    if combiner == "sum":
+        return total
+    if combiner not in (None, "mean", "sqrtn"):
+        raise ValueError(f"The combiner must be mean, sqrtn or sum, not {combiner!r}.")
+    return op("DivNoNan", total, op("Sqrt", op("SegmentSum", weights * weights, examples)) if combiner == "sqrtn" else
+              op("SegmentSum", weights, examples))
+
+
 def _reduction(kind: str) -> None:
     def reduce(sp_input: Any, axis: Any = None, keepdims: bool = False, *, name: str | None = None) -> Any:
         axes = op("Range", 0, op("Size", sp_input.dense_shape), 1) if axis is None else axis

@@ -69,17 +69,17 @@ def _resized(images: Any, size: Any, method: Any, **attrs: Any) -> Any:
         raise ValueError(f"GraphStep resizes by {', '.join(_RESIZERS)}, and not by {method!r}.")
     if op_type == "ResizeArea":
         attrs.pop("half_pixel_centers", None)
-    return _on_batch(images, lambda batch: op(op_type, batch, size, **attrs))
+    return on_batch(images, lambda batch: op(op_type, batch, size, **attrs))
 
 
-def _on_batch(images: Any, change: Callable[[Any], Any]) -> Any:
+def on_batch(images: Any, change: Callable[[Any], Any]) -> Any:
     return change(images[None])[0] if images.shape.rank == 3 else change(images)
 
 
 def _resampled(images: Any, size: Any, kernel: str, antialias: bool) -> Any:
     scale = cast(size, dtypes.float32) / cast(op("Shape", images)[-3:-1], dtypes.float32)
-    return _on_batch(images, lambda batch: op("ScaleAndTranslate", batch, size, scale, [0.0, 0.0], kernel_type=kernel,
-                                              antialias=antialias))
+    return on_batch(images, lambda batch: op("ScaleAndTranslate", batch, size, scale, [0.0, 0.0], kernel_type=kernel,
+                                             antialias=antialias))
 
 
 def _scaled_to_fit(images: Any, size: Any) -> Any:

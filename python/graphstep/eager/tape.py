@@ -19,6 +19,7 @@ from ..core.tensors import EagerTensor, SymbolicTensor, Tensor
 from ..graphs.control_flow import carried, rebuilt
 from ..graphs.folds import map_fn
 from ..graphs.gradients import Rule, filled, graph_gradients, rule_applier, source_of
+from ..graphs.lookups import noting_lookups
 from ..graphs.tensor_array import uses_functional_control_flow
 
 active_tapes: list[GradientTape] = []
@@ -192,10 +193,10 @@ class GradientTape:
         root = current_root()
         handles = list(map(source_of, sources))
         if root is None:
-            return lambda targets, seeds: self._eager_gradients(list(map(source_of, targets)), handles, seeds)
+            return lambda targets, seeds: self._eager_gradients(list(map(source_of, targets)), sources, seeds)
         is_watched = [self._watches(item) or (isinstance(item, SymbolicTensor) and self._recorded(item.op.raw)
                                               and bool(item.op.raw.inputs)) for item in handles]
-        differentiate = functools.partial(graph_gradients, root, xs=handles, stops=self._unrecorded(root),
+        differentiate = functools.partial(graph_gradients, root, xs=sources, stops=self._unrecorded(root),
                                           name="gradient_tape")
         return lambda targets, seeds: [gradient if watched else None for gradient, watched
                                        in zip(differentiate(targets, seeds=seeds), is_watched)]
@@ -210,7 +211,7 @@ class GradientTape:
         return [root.tensor((operation, index)) for operation in get_default_graph().block.operations
                 if not self._recorded(operation) and operation.inputs for index in range(len(operation.dtypes()))]
 
-    def _eager_gradients(self, targets: list[Tensor], sources: list[Tensor], seeds: Any) -> list[Any]:
+    def _eager_gradients(self, targets: list[Tensor], sources: list[Any], seeds: Any) -> list[Any]:
         recording = self.recording
         given = [None] * len(targets) if seeds is None else [seeds] if len(targets) == 1 and \
             not ops.holds_tensor(seeds) \
@@ -218,11 +219,15 @@ class GradientTape:
         pairs = [(y, seed if seed is None else convert_to_tensor(seed, y.dtype))
                  for y, seed in zip(targets, given) if id(y) in self._followed and is_differentiable(y)]
         stops = [recording.value_of(item) for key, item in self._constants.items() if key not in self._followed]
-        found = recording.graph.builder.gradients(
-            [recording.value_of(y) for y, _ in pairs], list(map(recording.value_of, sources)),
-            [recording.value_of(seed) for _, seed in pairs], stops, "gradients",
-            rule_applier(recording.graph, recording.rules))
-        return recording.evaluate([value if id(x) in self._followed else None for value, x in zip(found, sources)])
+        ys, handles = [recording.value_of(y) for y, _ in pairs], list(map(source_of, sources))
+
+        def differentiate(xs: list[Any]) -> list[Any]:
+            found = recording.graph.builder.gradients(ys, xs, [recording.value_of(seed) for _, seed in pairs], stops,
+                                                      "gradients", rule_applier(recording.graph, recording.rules))
+            return [value if id(x) in self._followed else None for value, x in zip(found, handles)] + \
+                found[len(handles):]
+        return noting_lookups(recording.graph, ys, list(map(recording.value_of, handles)), sources, differentiate,
+                              recording.evaluate)
 
     def _rows(self, target: Any, sources: Any, shape: list[Any], unconnected: str) -> list[Any]:
         """For each source, the stacked gradients for seeds that are one at each place of the last axes, `shape`."""

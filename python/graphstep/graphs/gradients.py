@@ -10,7 +10,7 @@ from ..core.exports import export, publish
 from ..core.graph import Graph, Operation, current_root, using_graph
 from ..core.ops import convert_to_tensor, op
 from ..core.tensors import Tensor
-from .lookups import lookups_of
+from .lookups import noting_lookups
 
 publish("none", "UnconnectedGradients.NONE")
 publish("zero", "UnconnectedGradients.ZERO")
@@ -64,8 +64,11 @@ def graph_gradients(root: Graph, ys: Sequence[Any], xs: Sequence[Any], seeds: An
     ys = list(map(convert_to_tensor, ys))
     given = [None if seed is None else root.value_of(convert_to_tensor(seed, y.dtype))
              for seed, y in zip(nest.flatten(seeds), ys)]
-    found = root.builder.gradients(values(ys), values(xs), given, values(stops), name, rule_applier(root, {}))
-    return [value and root.tensor(value) for value in found]
+    targets = values(ys)
+    return noting_lookups(
+        root, targets, values(xs), xs,
+        lambda sources: root.builder.gradients(targets, sources, given, values(stops), name, rule_applier(root, {})),
+        lambda found: [value and root.tensor(value) for value in found])
 
 
 @export("gradients")
@@ -78,13 +81,7 @@ def gradients(ys: Any, xs: Any, grad_ys: Any = None, name: str = "gradients", *,
     ys, xs = nest.flatten(ys), nest.flatten(xs)
     root = root if root.takes_outsiders else ys[0].graph.root
     with root.as_default():
-        lookups = lookups_of(root, list(map(source_of, ys)), xs)
-        sources = xs + [lookup.outputs[0] for lookup in nest.flatten(lookups)]
-        found = graph_gradients(root, ys, sources, grad_ys, nest.flatten(stop_gradients or ()), name)
-        for gradient, own, parts in zip(found, lookups, nest.pack_sequence_as(lookups, found[len(xs):])):
-            if gradient is not None and own:
-                gradient.gathered_rows = [lookup.inputs[1] for lookup, part in zip(own, parts) if part is not None]
-                gradient.gathered_parts = [part for part in parts if part is not None]
+        found = graph_gradients(root, ys, xs, grad_ys, nest.flatten(stop_gradients or ()), name)
         return filled(found, xs, unconnected_gradients)
 
 

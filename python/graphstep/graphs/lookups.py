@@ -1,21 +1,22 @@
 """Which rows of an embedding a gradient reaches. TensorFlow's optimizers leave the other rows alone."""
 from __future__ import annotations
 
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
 
 import _graphstep
 
+from ..core import nest
 from ..core.graph import Graph, get_static_value
 from ..core.ops import op
-from ..core.tensors import Tensor
 
+Step = Callable[[list[Any]], list[Any]]
 _READS = ("Identity", "ReadVariableOp")
 _SHAPE_ONLY = ("Shape", "Size", "Rank")
 
 
-def _consumers(root: Graph, ys: Sequence[Tensor]) -> dict[_graphstep.Value, list[_graphstep.Operation]]:
+def _consumers(ys: Sequence[_graphstep.Value]) -> dict[_graphstep.Value, list[_graphstep.Operation]]:
     consumers: dict[_graphstep.Value, list[_graphstep.Operation]] = {}
-    pending = list({root.value_of(y)[0]: None for y in ys})
+    pending = list({y[0]: None for y in ys})
     seen = set(pending)
     while pending:
         operation = pending.pop()
@@ -27,9 +28,9 @@ def _consumers(root: Graph, ys: Sequence[Tensor]) -> dict[_graphstep.Value, list
     return consumers
 
 
-def _lookups(root: Graph, variable: Any, consumers: dict[_graphstep.Value, list[_graphstep.Operation]]) -> list[Any]:
+def _lookups(root: Graph, handle: Any, consumers: dict[_graphstep.Value, list[_graphstep.Operation]]) -> list[Any]:
     """Empty unless all uses of the variable gather its rows."""
-    lookups, pending = [], [root.value_of(variable.handle)]
+    lookups, pending = [], [handle]
     while pending:
         for use in map(root.operation, consumers.get(pending.pop(), [])):
             if use.type in _READS:
@@ -41,11 +42,32 @@ def _lookups(root: Graph, variable: Any, consumers: dict[_graphstep.Value, list[
     return lookups
 
 
-def lookups_of(root: Graph, ys: Sequence[Any], xs: Sequence[Any]) -> list[list[Any]]:
-    """For each of `xs`, the ops that gather its rows, if they are all its uses."""
-    are_gathered = [getattr(x, "is_gathered", False) for x in xs]
-    consumers = _consumers(root, ys) if any(are_gathered) else {}
-    return [_lookups(root, x, consumers) if is_gathered else [] for x, is_gathered in zip(xs, are_gathered)]
+def noting_lookups(root: Graph, ys: list[Any], xs: list[Any], owners: Sequence[Any], differentiate: Step,
+                   as_tensors: Step) -> list[Any]:
+    """The gradients by `xs`. That of a variable whose uses all gather rows tells which rows, and their gradients.
+
+    `ys` and `xs` are the builder's values, and `owners` the tensors or variables behind `xs`.
+    """
+    are_gathered = [getattr(owner, "is_gathered", False) for owner in owners]
+    consumers = _consumers(ys) if any(are_gathered) else {}
+    lookups = [_lookups(root, x, consumers) if is_gathered else [] for x, is_gathered in zip(xs, are_gathered)]
+    every = nest.flatten(lookups)
+    found = differentiate(xs + [lookup.outputs[0].value for lookup in every])
+    tensors = as_tensors(found + [lookup.inputs[1].value for lookup in every])
+    pairs = iter(zip(tensors[len(found):], tensors[len(xs):]))
+    for gradient, own in zip(tensors, lookups):
+        reached = [(rows, part) for _, (rows, part) in zip(own, pairs) if part is not None]
+        if gradient is not None and reached:
+            gradient.gathered_rows, gradient.gathered_parts = zip(*reached)
+    return tensors[:len(xs)]
+
+
+def squared(gradient: Any) -> Any:
+    """As Keras's optimizers see it, which square each lookup of a row by itself."""
+    if not hasattr(gradient, "gathered_parts"):
+        return op("Square", gradient)
+    return op("AddN", [op("UnsortedSegmentSum", op("Square", part), rows, op("Shape", gradient)[0])
+                       for rows, part in zip(gradient.gathered_rows, gradient.gathered_parts)])
 
 
 def rows_of(gradient: Any) -> Any:

@@ -64,7 +64,11 @@ class Session:
             arrays = map(to_numpy, self._programs[key].run(list(feeds.values())))
         except _graphstep.Failure as failure:
             raw = self.graph.block.find(failure.node)
-            raise errors.run_error(failure, raw and self.graph.operation(raw)) from None
+            failed = self.graph.operation(raw) if raw else None
+            if failed and failed.type == "Placeholder":
+                failure.args = (f"You must feed a value for placeholder tensor '{failed.name}' with dtype "
+                                f"{failed.outputs[0].dtype.name} and shape {failed.outputs[0].shape}",)
+            raise errors.run_error(failure, failed) from None
         return nest.pack_sequence_as(fetches, [None if isinstance(item, Operation) else item.fetched(arrays)
                                                if isinstance(item, Composite) else next(arrays) for item in wanted])
 

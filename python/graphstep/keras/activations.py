@@ -4,6 +4,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..api import nn
+from ..api.arrays import sizes_of
 from ..api.math import clip_by_value
 from ..api.wrappers import wrapper
 from ..core.exports import ROOTS, find, publish
@@ -71,3 +72,10 @@ for _path in "add subtract multiply divide matmul einsum where convert_to_tensor
 publish(find(ROOTS[2], ["nn", "log_softmax"]), "keras.activations.log_softmax")
 publish(clip_by_value, "keras.ops.clip keras.backend.clip")
 publish(lambda xs, axis=0: op("ConcatV2", xs, axis), "keras.ops.concatenate")
+for _name, _path in dict(constant="constant", shape="shape", dot="matmul", pow="pow", l2_normalize="math.l2_normalize",
+                         random_normal="random.normal").items():
+    publish(find(ROOTS[2], _path.split(".")), f"keras.backend.{_name}")
+publish(lambda x: op("Reshape", x, [-1]), "keras.backend.flatten")
+publish(lambda x: tuple(x.shape), "keras.backend.int_shape")
+publish(lambda x: convert_to_tensor(x).numpy(), "keras.backend.eval keras.backend.get_value keras.ops.convert_to_numpy")
+publish(lambda x: tuple(sizes_of(convert_to_tensor(x))), "keras.ops.shape")

@@ -1,4 +1,4 @@
-"""keras.layers.MultiHeadAttention."""
+"""Keras's attention layers."""
 from __future__ import annotations
 
 import functools
@@ -11,7 +11,51 @@ from ..api.math import cast
 from ..core.ops import op
 from .layer import Layer, mask_of
 from .simple_layers import Dropout, weight_options
-from .state import named, published
+from .state import chosen_seed, named, published
+
+
+def _weights(scores: Any, masks: list[Any], is_causal: bool) -> Any:
+    masks = [cast(mask, scores.dtype) for mask in masks]
+    masks += [op("MatrixBandPart", op("OnesLike", scores), -1, 0)] if is_causal else []
+    return nn.softmax(scores - 1e9 * (1 - math.prod(masks)) if masks else scores)
+
+
+@published("layers")
+class Attention(Layer):
+    def __init__(self, use_scale: bool = False, *, dropout: float = 0.0, seed: int | None = None,
+                 **options: Any) -> None:
+        super().__init__(**options)
+        self.use_scale, self._dropout = use_scale, Dropout(dropout, seed=chosen_seed(seed))
+
+    def build(self, input_shape: Any) -> None:
+        self.scale = self.add_weight((), "ones", name="scale") if self.use_scale else 1.0
+
+    def _scores(self, query: Any, key: Any) -> Any:
+        return einsum("btd,bsd->bts", query, key) * self.scale
+
+    def compute_mask(self, inputs: Any, mask: Any) -> Any:
+        return None if mask is None else mask[0]
+
+    def call(self, inputs: Any, mask: Any = None, return_attention_scores: bool = False,
+             use_causal_mask: bool = False) -> Any:
+        query, value, key = [*inputs, inputs[1]][:3]
+        of_query, of_value = (mask or [None, None])[:2]
+        weights = _weights(self._scores(query, key), [] if of_value is None else [of_value[:, None]], use_causal_mask)
+        output = einsum("bts,bsd->btd", self._dropout(weights), value)
+        output = output if of_query is None else output * cast(of_query, output.dtype)[..., None]
+        return (output, weights) if return_attention_scores else output
+
+
+@published("layers")
+class AdditiveAttention(Attention):
+    def __init__(self, use_scale: bool = True, **options: Any) -> None:
+        super().__init__(use_scale, **options)
+
+    def build(self, input_shape: Any) -> None:
+        self.scale = self.add_weight(input_shape[1][-1:], name="scale") if self.use_scale else 1.0
+
+    def _scores(self, query: Any, key: Any) -> Any:
+        return op("Sum", self.scale * op("Tanh", query[:, :, None] + key[:, None]), -1)
 
 
 class _Projection(Layer):
@@ -59,10 +103,7 @@ class MultiHeadAttention(Layer):
         scores = einsum("bthk,bshk->bhts", self.query_dense(query) / math.sqrt(self.key_dim),
                         self.key_dense(value if key is None else key))
         masks = [op("ExpandDims", mask_of(each), axis) for each, axis in ((query, 2), (value, 1), (key, 1))
-                 if mask_of(each) is not None] + ([] if attention_mask is None else [attention_mask])
-        masks = [cast(mask, scores.dtype) for mask in masks]
-        masks += [op("MatrixBandPart", op("OnesLike", scores), -1, 0)] if use_causal_mask else []
-        allowed = math.prod(mask[:, None] if mask.shape.rank == 3 else mask for mask in masks)
-        weights = nn.softmax(scores - 1e9 * (1 - allowed) if masks else scores)
+                 if mask_of(each) is not None] + ([] if attention_mask is None else [cast(attention_mask, "bool")])
+        weights = _weights(scores, [mask[:, None] if mask.shape.rank == 3 else mask for mask in masks], use_causal_mask)
         output = self.output_dense(einsum("bhts,bshk->bthk", self._dropout(weights), self.value_dense(value)))
         return (output, weights) if return_attention_scores else output

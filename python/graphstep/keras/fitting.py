@@ -2,83 +2,23 @@
 from __future__ import annotations
 
 import functools
-import math
-from typing import Any, Iterator
+from typing import Any
 
 import numpy as np
 
 from ..api.arrays import sizes_of
 from ..core import nest
-from ..core.exports import export
 from ..core.ops import convert_to_tensor
 from ..eager.function import function
 from ..eager.tape import GradientTape
+from .batches import Batches, as_arrays, class_weights, split_off, unpacked
 from .callbacks import History, Progress, tell
 from .layer import Layer, all_layers, members
 from .losses import Loss, LossOf
 from .metrics import Mean, Metric, metric_for
-from .state import named, shuffling
+from .state import named
 
 Logs = dict[str, Any]
-
-
-@export("keras.utils.unpack_x_y_sample_weight")
-def unpacked(data: Any) -> tuple[Any, Any, Any]:
-    x, y, weights = (*data, None, None)[:3] if isinstance(data, tuple) else (data, None, None)
-    return x, y, weights
-
-
-def _as_arrays(data: Any) -> Any:
-    """A list of numbers is one array, and a list of arrays is several."""
-    if isinstance(data, dict):
-        return {key: _as_arrays(value) for key, value in data.items()}
-    if isinstance(data, tuple) or isinstance(data, list) and data and all(np.ndim(item) and hasattr(item, "shape")
-                                                                          for item in data):
-        return type(data)(map(_as_arrays, data))
-    array = None if data is None else np.asarray(data)
-    return array.astype(np.float32) if array is not None and array.dtype == np.float64 else array
-
-
-def _rows(arrays: Any, chosen: Any) -> Any:
-    return nest.map_structure(lambda array: None if array is None else array[chosen], arrays)
-
-
-def _is_stream(x: Any) -> bool:
-    return hasattr(x, "element_spec") or isinstance(x, Iterator)
-
-
-class _Batches:
-    """Each pass gives an epoch. With `steps`, it goes on in a stream where the last one ended."""
-
-    def __init__(self, data: tuple[Any, ...], batch_size: int | None, steps: int | None, shuffles: bool) -> None:
-        self._stream = data[0] if _is_stream(data[0]) else None
-        self._steps, self._size, self._rest = steps, batch_size or 32, iter(())
-        self._order: Any = shuffling.permutation if shuffles else np.arange
-        if self._stream is None:
-            self._arrays = _as_arrays(data[:max(place for place, part in enumerate(data) if part is not None) + 1])
-            counts = {len(array) for array in nest.flatten(self._arrays) if array is not None}
-            if len(counts) != 1:
-                raise ValueError(f"The arrays must have equally many samples, but have {sorted(counts)}.")
-            self._count = counts.pop()
-
-    def _whole(self) -> Iterator[Any]:
-        if self._stream is not None:
-            return iter(self._stream)
-        order = self._order(self._count)
-        batches = (_rows(self._arrays, order[start:start + self._size]) for start in range(0, self._count, self._size))
-        return (batch if batch[1:] else batch[0] for batch in batches)
-
-    def __iter__(self) -> Iterator[Any]:
-        if self._steps is None:
-            yield from self._whole()
-        for step in range(self._steps or 0):
-            batch = next(self._rest, None)
-            if batch is None and step == 0:
-                self._rest = self._whole()
-                batch = next(self._rest, None)
-            if batch is None:
-                return
-            yield batch
 
 
 def _as_numbers(logs: Logs) -> Logs:
@@ -201,7 +141,7 @@ class Trainer(Layer):
             steps[name] = function(getattr(self, name), reduce_retracing=True)
         return steps[name](data)
 
-    def __pass(self, kind: str, batches: _Batches, callbacks: list[Any]) -> Logs:
+    def __pass(self, kind: str, batches: Batches, callbacks: list[Any]) -> Logs:
         logs: Logs = {}
         self.reset_metrics()
         for number, batch in enumerate(batches):
@@ -223,11 +163,11 @@ class Trainer(Layer):
             class_weight: Any = None, sample_weight: Any = None, initial_epoch: int = 0,
             steps_per_epoch: int | None = None, validation_steps: int | None = None,
             validation_batch_size: int | None = None, validation_freq: int = 1) -> History:
-        data = x, y, _class_weights(y, class_weight) if class_weight else sample_weight
+        data = x, y, class_weights(y, class_weight) if class_weight else sample_weight
         if validation_split and validation_data is None:
-            data, validation_data = _split(data, validation_split)
-        batches = _Batches(data, batch_size, steps_per_epoch, shuffle)
-        checks = None if validation_data is None else _Batches(
+            data, validation_data = split_off(data, validation_split)
+        batches = Batches(data, batch_size, steps_per_epoch, shuffle)
+        checks = None if validation_data is None else Batches(
             tuple(validation_data) if isinstance(validation_data, (list, tuple)) else (validation_data,),
             validation_batch_size or batch_size, validation_steps, False)
         self.history, self.stop_training, logs = History(), False, {}
@@ -245,7 +185,7 @@ class Trainer(Layer):
         tell(callbacks, "on_train_end", logs=logs)
         return self.history
 
-    def __test(self, batches: _Batches, callbacks: list[Any]) -> Logs:
+    def __test(self, batches: Batches, callbacks: list[Any]) -> Logs:
         tell(callbacks, "on_test_begin")
         logs = self.__pass("test", batches, callbacks)
         tell(callbacks, "on_test_end", logs=logs)
@@ -258,38 +198,23 @@ class Trainer(Layer):
     def evaluate(self, x: Any = None, y: Any = None, batch_size: int | None = None, verbose: Any = "auto",
                  sample_weight: Any = None, steps: int | None = None, callbacks: Any = None,
                  return_dict: bool = False) -> Any:
-        logs = self.__test(_Batches((x, y, sample_weight), batch_size, steps, False), self.__attached(callbacks or ()))
+        logs = self.__test(Batches((x, y, sample_weight), batch_size, steps, False), self.__attached(callbacks or ()))
         if verbose:
             print(Progress.line(logs))
         return self.__reported(logs, return_dict)
 
     def predict(self, x: Any, batch_size: int | None = None, verbose: Any = "auto", steps: int | None = None) -> Any:
         x = list(x) if isinstance(x, tuple) else x
-        results = [self.__step("predict_step", batch) for batch in _Batches((x,), batch_size, steps, False)]
+        results = [self.__step("predict_step", batch) for batch in Batches((x,), batch_size, steps, False)]
         return nest.map_structure(lambda *parts: np.concatenate([part.numpy() for part in parts]), *results)
 
     def _on_batch(self, kind: str, x: Any, y: Any = None, sample_weight: Any = None, *,
                   return_dict: bool = False) -> Any:
-        return self.__reported(_as_numbers(self.__step(f"{kind}_step", _as_arrays((x, y, sample_weight)))), return_dict)
+        self.reset_metrics()
+        return self.__reported(_as_numbers(self.__step(f"{kind}_step", as_arrays((x, y, sample_weight)))), return_dict)
 
     train_on_batch = functools.partialmethod(_on_batch, "train")
     test_on_batch = functools.partialmethod(_on_batch, "test")
 
     def predict_on_batch(self, x: Any) -> Any:
-        return nest.map_structure(np.asarray, self.__step("predict_step", _as_arrays((x,))))
-
-
-def _class_weights(y: Any, by_class: dict[int, float]) -> Any:
-    if y is None:
-        raise ValueError("In GraphStep class_weight needs arrays. Give a dataset's elements their sample weights.")
-    labels = np.asarray(y)
-    classes = labels.argmax(-1) if labels.ndim > 1 and labels.shape[-1] > 1 else labels.round().ravel()
-    return np.array([by_class.get(int(each), 1.0) for each in classes])
-
-
-def _split(data: Any, share: float) -> tuple[Any, Any]:
-    if _is_stream(data[0]):
-        raise ValueError("validation_split needs arrays. Give a dataset as validation_data instead.")
-    arrays = _as_arrays(data)
-    first = math.floor(len(nest.flatten(arrays)[0]) * (1 - share))
-    return _rows(arrays, slice(first)), _rows(arrays, slice(first, None))
+        return nest.map_structure(np.asarray, self.__step("predict_step", as_arrays((x,))))

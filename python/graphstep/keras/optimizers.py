@@ -8,6 +8,7 @@ from ..core import dtypes
 from ..core.exports import export
 from ..core.ops import op
 from ..core.scopes import control_dependencies, name_scope
+from ..graphs.lookups import squared
 from ..layers.modules import Trackable
 from ..training.optimizers import constrained, filled_like, own_variable, plain_name, taped_gradients, used_pairs
 from ..training.schedules import Schedule
@@ -54,6 +55,11 @@ class Optimizer(Trackable):
         self._learning_rate.assign(value)
 
     lr = learning_rate
+
+    def get_config(self) -> dict[str, Any]:
+        settings = {key: value for key, value in vars(self).items() if not key.startswith("_")}
+        return settings | {"learning_rate": self._learning_rate if callable(self._learning_rate) else
+                           float(self._learning_rate)}
 
     def build(self, var_list: Any) -> None:
         variables = self.variables
@@ -125,8 +131,14 @@ class Adam(Optimizer):
 
     def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
         step = cast(self._iterations + 1, variable.dtype)
-        return op("Resource" * variable.is_resource + "ApplyAdam" + "WithAmsgrad" * self.amsgrad, variable, *slots,
-                  self.beta_1 ** step, self.beta_2 ** step, rate, self.beta_1, self.beta_2, self.epsilon, gradient)
+        mean, squares = self._moments(gradient, slots)
+        squares = slots[2].assign(op("Maximum", slots[2], squares)) if self.amsgrad else squares
+        rate = rate * op("Sqrt", 1 - self.beta_2 ** step) / (1 - self.beta_1 ** step)
+        return variable.assign_sub(mean * rate / (op("Sqrt", squares) + self.epsilon))
+
+    def _moments(self, gradient: Any, slots: list[Any]) -> tuple[Any, Any]:
+        return (slots[0].assign_add((gradient - slots[0]) * (1 - self.beta_1)),
+                slots[1].assign_add((squared(gradient) - slots[1]) * (1 - self.beta_2)))
 
 
 @_published
@@ -153,8 +165,7 @@ class Nadam(Adam):
     def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
         now, following, product, step = (cast(each, variable.dtype) for each in (
             self._momentum(1), self._momentum(2), self._product, self._iterations + 1))
-        mean = slots[0].assign_add((gradient - slots[0]) * (1 - self.beta_1))
-        squares = slots[1].assign_add((op("Square", gradient) - slots[1]) * (1 - self.beta_2))
+        mean, squares = self._moments(gradient, slots)
         ahead = following * mean / (1 - product * following) + (1 - now) * gradient / (1 - product)
         return variable.assign_sub(rate * ahead / (op("Sqrt", squares / (1 - self.beta_2 ** step)) + self.epsilon))
 
@@ -185,7 +196,7 @@ class RMSprop(Optimizer):
         self.rho, self.momentum, self.epsilon, self.centered = rho, momentum, epsilon, centered
 
     def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
-        squares = slots[0].assign(self.rho * slots[0] + (1 - self.rho) * op("Square", gradient))
+        squares = slots[0].assign(self.rho * slots[0] + (1 - self.rho) * squared(gradient))
         if self.centered:
             squares = squares - op("Square", slots[-1].assign(self.rho * slots[-1] + (1 - self.rho) * gradient))
         step = rate * gradient * op("Rsqrt", squares + self.epsilon)
@@ -200,5 +211,5 @@ class Adagrad(Optimizer):
         self.epsilon = epsilon
 
     def _update(self, variable: Any, gradient: Any, rate: Any, slots: list[Any]) -> Any:
-        squares = slots[0].assign_add(op("Square", gradient))
+        squares = slots[0].assign_add(squared(gradient))
         return variable.assign_sub(rate * gradient * op("Rsqrt", squares + self.epsilon))

@@ -209,3 +209,13 @@ for _name, _join in {"Add": operator.add, "Subtract": operator.sub, "Multiply": 
 _merge("Average", lambda inputs: functools.reduce(operator.add, inputs) / len(inputs))
 _merge("Concatenate", lambda inputs, axis=-1: op("ConcatV2", inputs, axis, name="concat"))
 _merge("Dot", _dot)
+
+
+def _spatial_dropout(rank: int) -> None:
+    def __init__(self: Dropout, rate: float, **options: Any) -> None:
+        Dropout.__init__(self, rate, [None, *[1] * rank, None], **options)
+    published("layers")(type(f"SpatialDropout{rank}D", (Dropout,), {"__init__": __init__}))
+
+
+for _rank in (1, 2, 3):
+    _spatial_dropout(_rank)

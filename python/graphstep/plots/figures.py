@@ -14,7 +14,8 @@ from ..core.exports import lacking
 
 _COLOURS = dict(b="blue", g="green", r="red", c="darkturquoise", m="darkmagenta", y="goldenrod", k="black", w="white")
 _DECORATIONS = ("grid", "tight_layout", "colorbar", "axis", "set_aspect", "tick_params", "margins", "set_yticks",
-                "set_yticklabels", "set_axis_off", "subplots_adjust", "set_facecolor", "label_outer")
+                "set_yticklabels", "set_axis_off", "subplots_adjust", "set_facecolor", "label_outer", "text",
+                "annotate", "invert_yaxis", "set_size_inches")
 
 
 def ignored(*args: Any, **kwargs: Any) -> None:
@@ -127,6 +128,18 @@ class Axes(_Lenient):
         counts, edges = np.histogram(_numbers(x), bins, range, density=density)
         return counts.astype(float), edges, self.bar((edges[1:] + edges[:-1]) / 2, counts, np.diff(edges).min(),
                                                      **style)
+
+    def fill_between(self, x: Any, y1: Any, y2: Any = 0, **style: Any) -> Marks:
+        """Draws the band's two edges."""
+        x = _numbers(x).ravel()
+        upper, lower = (np.broadcast_to(_numbers(edge).ravel(), x.shape) for edge in (y1, y2))
+        return self.plot(np.concatenate([x, x[::-1]]), np.concatenate([upper, lower[::-1]]), **style)[0]
+
+    def step(self, x: Any, y: Any, *pattern: str, where: str = "pre", **style: Any) -> list[Marks]:
+        x, y = (np.repeat(_numbers(values), 2) for values in (x, y))
+        if where == "mid":
+            return self.plot(np.concatenate([x[:1], (x[:-2] + x[2:]) / 2, x[-1:]]), y, *pattern, **style)
+        return self.plot(*((x[:-1], y[1:]) if where == "pre" else (x[1:], y[:-1])), *pattern, **style)
 
     def _span(self, axis: str) -> list[float]:
         values = [value for marks in self.marks for value in getattr(marks, axis)] or [0, 1]

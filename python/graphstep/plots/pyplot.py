@@ -11,10 +11,11 @@ rcParams: dict[str, Any] = {}
 style = SimpleNamespace(use=ignored)
 
 _ON_AXES = {name: name for name in "plot scatter bar hist imshow matshow legend semilogx semilogy loglog axhline "
-            "axvline".split()} | {name: f"set_{name}" for name in "title xlabel ylabel xlim ylim xscale yscale "
-                                  "xticks".split()} | {"cla": "clear"}
+            "axvline fill_between step".split()} | {"cla": "clear"} | \
+    {name: f"set_{name}" for name in "title xlabel ylabel xlim ylim xscale yscale xticks".split()}
 _ON_FIGURE = {"subplot": "add_subplot", "savefig": "savefig", "suptitle": "suptitle", "clf": "clear"}
-_IGNORED = "grid tight_layout colorbar axis yticks ion ioff draw pause rc subplots_adjust tick_params gray".split()
+_IGNORED = ("grid tight_layout colorbar axis yticks ion ioff draw pause rc subplots_adjust tick_params gray text "
+            "annotate").split()
 __all__ = ["figure", "subplots", "gca", "gcf", "show", "close", *_ON_AXES, *_ON_FIGURE, *_IGNORED]
 
 _figures: dict[Any, Figure] = {}

@@ -68,3 +68,8 @@ v.adapt(["The cat sat.", "the dog, the cat!"])
 print([str(w) for w in v.get_vocabulary()], v(["the bird sat"]))
 s = tf.keras.layers.StringLookup(vocabulary=["a", "b"], mask_token=None)
 print(s(["b", "z"]), tf.keras.layers.StringLookup(vocabulary=s.get_vocabulary(), invert=True)([2, 1]))
+
+
+single = tf.keras.Sequential([tf.keras.layers.Dense(1, kernel_initializer="ones")])
+single.compile("sgd", "mse")
+print([float(single.train_on_batch(np.eye(2), np.zeros(2))) for _ in range(2)])

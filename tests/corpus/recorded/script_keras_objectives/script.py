@@ -69,3 +69,17 @@ print(
     stepped(keras.optimizers.RMSprop(0.1, momentum=0.5, centered=True)),
     stepped(keras.optimizers.Adam(0.1, amsgrad=True, clipnorm=1.0)),
 )
+
+
+def look_up(table, optimizer, rows):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(table(rows) ** 2)
+    optimizer.apply_gradients(zip(tape.gradient(loss, table.weights), table.weights))
+
+
+for name in ("Adam", "Nadam", "RMSprop", "Adagrad"):
+    for step in (look_up, tf.function(look_up)):
+        table, optimizer = keras.layers.Embedding(3, 1, "ones"), getattr(keras.optimizers, name)(0.1)
+        for rows in ([0, 0, 1], [2, 1, 1]):
+            step(table, optimizer, tf.constant(rows))
+        print(name, table.get_weights()[0].ravel())
