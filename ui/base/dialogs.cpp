@@ -28,18 +28,21 @@ void widenColumns(QFileDialog& dialog)
         places->setMinimumWidth(130);
 }
 
-/// Its list of completions would otherwise stay, or come back, over the window. The field takes it up with the focus.
-void forgetTypedName(QFileDialog& dialog)
+/// Qt's own dialog is kept for the next use, because deleting it waits for the disk to take its settings.
+/// The desktop's is not, because GTK's outgrows a small screen when it is shown again.
+void putAway(QFileDialog& dialog, QWidget& mainWindow)
 {
-    for (QLineEdit* name : dialog.findChildren<QLineEdit*>("fileNameEdit")) {
-        name->completer()->popup()->hide();
-        name->completer()->setWidget(nullptr);
-        name->clearFocus();
-        name->clear();
-    }
+    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+    dialog.setParent(name ? &mainWindow : nullptr, dialog.windowFlags());
+    if (!name)
+        return dialog.deleteLater();
+    // The completions would stay, or come back, over the window. The field takes them up again with the focus.
+    name->completer()->popup()->hide();
+    name->completer()->setWidget(nullptr);
+    name->clearFocus();
+    name->clear();
 }
 
-/// One serves for good, because a QFileDialog that is deleted waits for the disk to take its settings.
 QFileDialog* fileDialogOf(QWidget& window)
 {
     if (auto* known = window.findChild<QFileDialog*>())
@@ -112,8 +115,7 @@ QFileDialog* askForFile(QWidget* parent, const QString& title, QFileDialog::Acce
     QObject::connect(dialog, &QDialog::finished, use,
                      [=, asker = QPointer(parent), onChosen = std::move(onChosen)](int result) {
                          const QString file = dialog->selectedFiles().value(0);
-                         forgetTypedName(*dialog);
-                         dialog->setParent(mainWindow, dialog->windowFlags());
+                         putAway(*dialog, *mainWindow);
                          if (asker && result == QDialog::Accepted)
                              QMetaObject::invokeMethod(asker, std::bind_front(onChosen, file), Qt::QueuedConnection);
                      });
