@@ -162,6 +162,16 @@ QString GraphView::saveState() const
     return QJsonDocument(json).toJson(QJsonDocument::Compact);
 }
 
+bool GraphView::hasPicture() const
+{
+    return m_navigator->scene() != nullptr;
+}
+
+void GraphView::whenLaidOut(std::function<void()> step)
+{
+    m_navigator->whenReady(std::move(step));
+}
+
 bool GraphView::isSettled() const
 {
     return !m_navigator->isBusy() && !m_canvas->isMoving();

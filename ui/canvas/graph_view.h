@@ -42,6 +42,10 @@ public:
     /// JSON: open scopes, simplifications, direction, colouring, selection, zoom and position.
     QString saveState() const;
 
+    /// False until a model's first picture, with which its saved selection and position come back.
+    bool hasPicture() const;
+    /// Now or once no layout is under way. Never, if another model comes first.
+    void whenLaidOut(std::function<void()> step);
     /// Nothing is being built, laid out or animated.
     bool isSettled() const;
     /// Gives up a layout under way, and keeps the picture as it was.

@@ -115,7 +115,7 @@ void ScriptSession::remember()
         return;
     Settings& settings = m_settings[m_shown.title];
     settings.project = m_session.project();
-    if (m_focus.view().isSettled())
+    if (m_focus.view().hasPicture())
         settings.view = m_focus.view().saveState();
     auto breakpoints = std::exchange(settings.project.breakpoints, m_notYetBuilt);
     m_everywhere.clear();

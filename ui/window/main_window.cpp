@@ -163,12 +163,15 @@ void MainWindow::raisePanelsWhenUseful()
     connect(&m_session, &DebugSession::stopped, this, [this](const Stop& stop) {
         if (stop.reason != StopReason::Finished)
             return;
-        const auto& outputs = m_session.snapshot()->setup->outputs;
-        const auto result = std::ranges::find_if(outputs, [](const auto& output) { return bool(output.tensor); });
-        if (!m_focus.node() && m_view->selection().isEmpty() && result != outputs.end())
-            m_focus.select(result->tensor);
-        if (stop.runCount > 1)
-            m_docks.raise("Plot");
+        // A quick run ends before the picture has brought back what was selected.
+        m_view->whenLaidOut([this, setup = m_session.snapshot()->setup, isRepeated = stop.runCount > 1] {
+            const auto result =
+                std::ranges::find_if(setup->outputs, [](const auto& output) { return bool(output.tensor); });
+            if (!m_focus.node() && m_view->selection().isEmpty() && result != setup->outputs.end())
+                m_focus.select(result->tensor);
+            if (isRepeated)
+                m_docks.raise("Plot");
+        });
     });
 }
 
