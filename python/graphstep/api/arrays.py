@@ -11,6 +11,7 @@ from ..core.graph import get_static_value
 from ..core.ops import convert_to_tensor, holds_tensor, op
 from ..core.scopes import control_dependencies, name_scope
 from ..core.shapes import Dimension
+from ..core.variables import Variable
 from .creation import arange
 from .math import all_axes, cast, reduce_prod
 
@@ -70,10 +71,10 @@ def split(value: Any, num_or_size_splits: Any, axis: Any = 0, num: int | None = 
 @export("gather")
 def gather(params: Any, indices: Any, validate_indices: Any = None, axis: Any = None, batch_dims: int = 0,
            name: str | None = None) -> Any:
-    if hasattr(params, "is_gathered"):
-        params.is_gathered = True
-        if params.is_resource and batch_dims == 0 and (axis is None or isinstance(axis, int) and axis == 0):
-            return params.sparse_read(indices, name)
+    Variable.may_be_gathered = True
+    takes_rows = batch_dims == 0 and (axis is None or isinstance(axis, int) and axis == 0)
+    if isinstance(params, Variable) and params.is_resource and takes_rows:
+        return params.sparse_read(indices, name)
     return op("GatherV2", params, indices, batch_dims if axis is None else axis, batch_dims=batch_dims, name=name)
 
 

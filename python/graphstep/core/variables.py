@@ -71,7 +71,7 @@ class Variable(Operand):
     handle: Any
     trainable: bool
     is_resource = True
-    is_gathered = False
+    may_be_gathered = False  # Until something is gathered, gradients need not look for lookups.
     constraint: Any = None
     _shape: TensorShape
 

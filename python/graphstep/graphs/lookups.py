@@ -48,7 +48,7 @@ def noting_lookups(root: Graph, ys: list[Any], xs: list[Any], owners: Sequence[A
 
     `ys` and `xs` are the builder's values, and `owners` the tensors or variables behind `xs`.
     """
-    are_gathered = [getattr(owner, "is_gathered", False) for owner in owners]
+    are_gathered = [getattr(owner, "may_be_gathered", False) for owner in owners]
     consumers = _consumers(ys) if any(are_gathered) else {}
     lookups = [_lookups(root, x, consumers) if is_gathered else [] for x, is_gathered in zip(xs, are_gathered)]
     every = nest.flatten(lookups)

@@ -83,3 +83,10 @@ for name in ("Adam", "Nadam", "RMSprop", "Adagrad"):
         for rows in ([0, 0, 1], [2, 1, 1]):
             step(table, optimizer, tf.constant(rows))
         print(name, table.get_weights()[0].ravel())
+
+for read in (tf.convert_to_tensor, tf.identity):
+    weights = tf.Variable([1.0, 3.0, 5.0])
+    with tf.GradientTape() as tape:
+        total = tf.reduce_sum(tf.gather(read(weights), [0, 0, 2]) ** 2)
+    keras.optimizers.Adagrad(0.1).apply_gradients([(tape.gradient(total, weights), weights)])
+    print(weights.numpy().round(4))
