@@ -163,7 +163,7 @@ private slots:
         user.press({"Ctrl+S"});
         user.pickFile("mine");
         user.press({"Ctrl+W"});
-        user.drop(user.file("gift/mine.graphstep"));
+        user.choose(user.file("gift/mine.graphstep")); // It is among the recent files by now.
         QCOMPARE(pathsAskedAbout(user), "");
         user.click("Run");
         QCOMPARE(user.find<QTreeWidget>("topClasses")->topLevelItem(0)->text(1), "dog");

@@ -11,22 +11,8 @@ namespace {
 
 constexpr const char* recentKey = "recentFiles";
 
-/// On another thread, because QSettings waits for the disk. It reports no failures.
-void addRecentFile(QWidget& window, const QString& file)
-{
-    LatestJob::startOwn(
-        window, [](const QString&) {},
-        [file] {
-            constexpr int mostFiles = 8;
-            static std::mutex turn;
-            const std::scoped_lock lock(turn);
-            QStringList files = Documents::recentFiles();
-            files.removeAll(file);
-            files.prepend(file);
-            QSettings().setValue(recentKey, files.mid(0, mostFiles));
-            return [] {};
-        });
-}
+/// Held while the list is read or changed, but not while it goes to the disk.
+std::mutex recentTurn;
 
 } // namespace
 
@@ -61,7 +47,26 @@ Documents::Documents(DebugSession& session, Focus& focus, QWidget& window)
 
 QStringList Documents::recentFiles()
 {
-    return QSettings().value(recentKey).toStringList();
+    const QSettings settings;
+    const std::scoped_lock lock(recentTurn);
+    return settings.value(recentKey).toStringList();
+}
+
+/// On another thread, because QSettings waits for the disk. It reports no failures.
+void Documents::addRecentFile(const QString& file)
+{
+    LatestJob::startOwn(
+        m_window, [](const QString&) {},
+        [this, file] {
+            constexpr int mostFiles = 8;
+            QSettings settings;
+            const std::scoped_lock lock(recentTurn);
+            QStringList files = settings.value(recentKey).toStringList();
+            files.removeAll(file);
+            files.prepend(file);
+            settings.setValue(recentKey, files.mid(0, mostFiles));
+            return [this] { emit recentFilesChanged(); };
+        });
 }
 
 void Documents::openFile(const QString& file)
@@ -177,7 +182,7 @@ void Documents::adopt(const Document& document)
     if (document.model && !m_editor.shows(document.model))
         m_watcher.addPath(pathText(document.model->file().path));
     if (document.model && !document.example && !m_editor.shows(document.model) && !m_isReloading && m_usesMemory)
-        addRecentFile(m_window, pathText(m_projectFile.empty() ? document.project.model : m_projectFile));
+        addRecentFile(pathText(m_projectFile.empty() ? document.project.model : m_projectFile));
     greet(document);
 }
 
@@ -271,7 +276,7 @@ bool Documents::write(const std::filesystem::path& file)
     }
     m_projectFile = std::filesystem::absolute(file);
     m_saved = m_session.project();
-    addRecentFile(m_window, pathText(m_projectFile));
+    addRecentFile(pathText(m_projectFile));
     emit m_focus.view().message("Saved " + pathText(m_projectFile));
     emit changed();
     return true;

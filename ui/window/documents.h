@@ -52,6 +52,7 @@ signals:
     /// Loading has begun or ended, or the title may have changed.
     void changed();
     void opened();
+    void recentFilesChanged();
     void modelOpened(const gs::Example* example);
     /// A Python file has been asked for, or with no name a new script.
     void scriptRequested(const QString& file);
@@ -59,6 +60,7 @@ signals:
 
 private:
     void stopLoading();
+    void addRecentFile(const QString& file);
     void askBeforeOpening(const Document& document);
     void adopt(const Document& document);
     void adoptEdited(ModelPtr model, const std::function<void(Project&)>& edit);

@@ -91,7 +91,8 @@ void MainWindow::buildFileMenu(QMenu& menu)
                            [ask] { ask("Open a SavedModel or Log Folder")->setFileMode(QFileDialog::Directory); });
     QMenu* recent = menu.addMenu("Open &Recent");
     listRecentFiles(*recent, m_documents);
-    connect(&m_documents, &Documents::opened, recent, [this, recent] { listRecentFiles(*recent, m_documents); });
+    connect(&m_documents, &Documents::recentFilesChanged, recent,
+            [this, recent] { listRecentFiles(*recent, m_documents); });
     QMenu* bundled = menu.addMenu("Open an E&xample");
     for (const Example& example : examples())
         bundled->addAction(example.title, this, [this, &example] { m_documents.open({.example = &example}); });
