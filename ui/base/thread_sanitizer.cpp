@@ -5,6 +5,7 @@
 
 #include <cstdarg>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sanitizer/tsan_interface.h>
 #include <sched.h>
 
@@ -89,6 +90,21 @@ bool QFutureInterfaceBase::derefT() const noexcept
     if (!isStillHeld)
         __tsan_acquire(d);
     return isStillHeld;
+}
+
+/// A cancelled load throws through std::call_once, which the sanitizer's own pthread_once does not survive.
+extern "C" int pthread_once(pthread_once_t* flag, void (*work)())
+{
+    static const auto once = reinterpret_cast<decltype(&pthread_once)>(dlsym(RTLD_NEXT, "pthread_once"));
+    thread_local std::pair<pthread_once_t*, void (*)()> asked;
+    asked = {flag, work};
+    const int result = once(flag, [] {
+        const auto own = asked; // The work may ask again.
+        own.second();
+        __tsan_release(own.first);
+    });
+    __tsan_acquire(flag);
+    return result;
 }
 
 extern "C" int __interceptor_clone(int (*)(void*), void*, int, void*, pid_t*, void*, pid_t*);
