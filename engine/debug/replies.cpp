@@ -188,8 +188,12 @@ Reply historyReply(const History& history, const Stop& stop, Format format)
                         "Ask for a slice, such as NAME[0], or raise --budget.", name);
         Json::array_t iterations(count);
         Json::array_t values(count);
-        constexpr double leastNanoseconds = 200;
-        parallelFor(static_cast<int64_t>(count), leastNanoseconds, [&](int64_t first, int64_t last) {
+        // Small values are all allocation, in which threads only wait for each other.
+        constexpr int64_t fewestElements = 64;
+        constexpr double nanosecondsPerElement = 50;
+        const int64_t size = count > 0 ? history.values.front().size() : 0;
+        const double cost = size < fewestElements ? 0 : nanosecondsPerElement * static_cast<double>(size);
+        parallelFor(static_cast<int64_t>(count), cost, [&](int64_t first, int64_t last) {
             for (int64_t execution = first; execution < last; ++execution) {
                 const Tensor& value = history.values[execution];
                 iterations[execution] = history.iterations(execution);
